@@ -1,0 +1,50 @@
+"""Find multiword expressions in a dated corpus and trace their usages, with spaCy.
+
+Every `spacy.blank()` on the machine imports this package, so its names load on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api.corpus import annotate, read
+    from .api.discovery import Discovery, discover
+    from .api.run import run
+    from .api.usage import Trace, trace
+    from .corpus.store import Corpus
+    from .errors import MweError
+
+__version__ = "0.1.0"
+__all__ = [
+    "Corpus",
+    "Discovery",
+    "MweError",
+    "Trace",
+    "annotate",
+    "discover",
+    "read",
+    "run",
+    "trace",
+]
+
+_HOMES = {
+    "Corpus": "corpus.store",
+    "Discovery": "api.discovery",
+    "MweError": "errors",
+    "Trace": "api.usage",
+    "annotate": "api.corpus",
+    "discover": "api.discovery",
+    "read": "api.corpus",
+    "run": "api.run",
+    "trace": "api.usage",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,160 @@
+"""How dates, members and usages sit on a Doc.
+
+Everything is plain data in `doc.user_data`, so it survives bytes, pickles, worker processes and
+a `DocBin(store_user_data=True)`.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Span, Token
+
+NGRAMS = "mwe_ngrams"
+PAIRS = "mwe_pairs"
+
+_ID, _DATE, _WEIGHT = "mwe_id", "mwe_date", "mwe_weight"
+# spaCy keys a span's extension values by its offsets alone. So one slot holds the details of all
+# spans with those bounds, as [key, label, expression, members, context, probability] entries.
+_DETAILS = "mwe_details"
+
+
+class Mark(NamedTuple):
+    """A span as plain data. Offsets count characters, so they outlive retokenising."""
+
+    start: int
+    end: int
+    key: str
+    label: str
+    expression: str
+    members: tuple[int, ...] = ()  # from `start`; empty means every word of the span
+    context: tuple[int, ...] = (0, 0)  # the window's reach before `start` and after `end`
+    probability: float | None = None
+
+
+class Document(NamedTuple):
+    """What is known about a document besides its tokens."""
+
+    id: str | None = None
+    date: str | None = None
+    weight: int = 1
+    marks: tuple[Mark, ...] = ()
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Document":
+        """Describe a Doc, with every span that any component or matcher has set on it."""
+        marks = (_mark_of(span, key) for key, group in doc.spans.items() for span in group)
+        data = doc.user_data
+        return cls(data.get(_ID), data.get(_DATE), data.get(_WEIGHT, 1), tuple(marks))
+
+    @classmethod
+    def from_user_data(cls, data: Mapping[Any, Any]) -> "Document":
+        """Invert `user_data`."""
+        return cls(data.get(_ID), data.get(_DATE), data.get(_WEIGHT, 1), tuple(_marks_in(data)))
+
+    def user_data(self) -> dict[Any, Any]:
+        """Return this document as a Doc's `user_data`."""
+        data: dict[Any, Any] = {_ID: self.id, _DATE: self.date}
+        if self.weight != 1:
+            data[_WEIGHT] = self.weight
+        for mark in self.marks:
+            _record(data, mark)
+        return data
+
+    def put_on(self, doc: Doc) -> Doc:
+        """Set the id, date, weight and spans of a Doc."""
+        doc.user_data.update(self.user_data())
+        for mark in self.marks:
+            span = doc.char_span(mark.start, mark.end, alignment_mode="expand")
+            assert span is not None
+            span = Span(doc, span.start, span.end, mark.label, kb_id=mark.expression)
+            span.id_ = mark.key
+            doc.spans.setdefault(mark.key).append(span)
+        return doc
+
+
+def date_of(doc: Doc) -> str | None:
+    """Return `doc._.mwe_date`."""
+    return doc.user_data.get(_DATE)
+
+
+def set_spans(doc: Doc, key: str, found: Iterable[tuple[int, int, Mark]]) -> None:
+    """Replace `doc.spans[key]`, given each span's first token, end token and details."""
+    spans = []
+    for start, end, mark in found:
+        spans.append(Span(doc, start, end, mark.label, kb_id=mark.expression, span_id=key))
+        _record(doc.user_data, mark)
+    doc.spans[key] = spans
+
+
+def _record(data: dict[Any, Any], mark: Mark) -> None:
+    slot, entry = ("._.", _DETAILS, mark.start, mark.end), mark[2:]
+    others = data.get(slot)
+    if others is None:
+        data[slot] = (entry,)
+    else:
+        data[slot] = (*(other for other in others if tuple(other[:3]) != entry[:3]), entry)
+
+
+def _marks_in(data: Mapping[Any, Any]) -> Iterator[Mark]:
+    for slot, entries in data.items():
+        if isinstance(slot, tuple) and slot[1] == _DETAILS:
+            for entry in entries:
+                yield Mark(slot[2], slot[3], *entry)
+
+
+def _details(span: Span) -> Mark | None:
+    """Find a span's details: by its group where its id has kept that, else by its label."""
+    data: dict[Any, Any] = span.doc.user_data
+    slot = ("._.", _DETAILS, span.start_char, span.end_char)
+    marks = _marks_in({slot: data.get(slot, ())})
+    return max(
+        (mark for mark in marks if mark.expression == span.kb_id_),
+        key=lambda mark: (mark.key == span.id_, mark.label == span.label_),
+        default=None,
+    )
+
+
+def _mark_of(span: Span, key: str) -> Mark:
+    mark = _details(span) or Mark(span.start_char, span.end_char, key, "", span.kb_id_)
+    return mark._replace(key=key, label=span.label_)
+
+
+def _get_members(span: Span) -> list[Token]:
+    mark = _details(span)
+    if mark is None or not mark.members:
+        return [token for token in span if not token.is_space]
+    return [
+        next(token for token in span if token.idx + len(token) > mark.start + offset)
+        for offset in mark.members
+    ]
+
+
+def _get_context(span: Span) -> Span | None:
+    mark = _details(span)
+    before, after = mark.context if mark else (0, 0)
+    start, end = span.start_char - before, span.end_char + after
+    return span.doc.char_span(start, end, alignment_mode="expand")
+
+
+def _get_probability(span: Span) -> float | None:
+    mark = _details(span)
+    return mark.probability if mark else None
+
+
+def _set_date(doc: Doc, date: object) -> None:
+    doc.user_data[_DATE] = None if date is None else str(date)
+
+
+def _get_id(doc: Doc) -> str | None:
+    return doc.user_data.get(_ID)
+
+
+def _set_id(doc: Doc, name: object) -> None:
+    doc.user_data[_ID] = None if name is None else str(name)
+
+
+Doc.set_extension("mwe_date", getter=date_of, setter=_set_date, force=True)
+Doc.set_extension("mwe_id", getter=_get_id, setter=_set_id, force=True)
+Span.set_extension("mwe_members", getter=_get_members, force=True)
+Span.set_extension("mwe_context", getter=_get_context, force=True)
+Span.set_extension("mwe_probability", getter=_get_probability, force=True)

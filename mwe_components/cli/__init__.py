@@ -1,0 +1,31 @@
+"""The `mwe` command. Each job is imported when it runs, so that `--help` is quick."""
+
+import logging
+import sys
+
+import typer
+
+from ..errors import MweError
+from .annotate import annotate
+from .discover import discover
+from .run import run
+from .trace import trace
+
+app = typer.Typer(
+    help="Find multiword expressions in a dated corpus, and trace their usages over time.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (run, annotate, discover, trace):
+    app.command(no_args_is_help=True)(command)
+
+
+def main() -> None:
+    """Run the command line, and report a fault in the input as one line."""
+    logging.basicConfig(format="Warning: %(message)s")
+    try:
+        app(prog_name="mwe")
+    except MweError as error:
+        sys.exit(f"Error: {error}")

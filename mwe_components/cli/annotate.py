@@ -1,0 +1,19 @@
+"""`mwe annotate`."""
+
+from typing import Any
+
+import typer
+
+import mwe_components as mwe
+
+from ..settings import CorpusSettings, WorkerSettings
+from .options import Inputs, Output, with_settings
+
+
+@with_settings(CorpusSettings, WorkerSettings)
+def annotate(inputs: Inputs, output: Output, **options: Any) -> None:
+    """Tokenise or parse a corpus once, into a store."""
+    size = mwe.annotate(inputs, output, **options).size
+    undated = f" ({size['undated']:,} undated)" if size["undated"] else ""
+    typer.echo(f"Stored {size['words']:,} words in {size['documents']:,} documents{undated}.")
+    typer.echo(f"The store is {output}")

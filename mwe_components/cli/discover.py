@@ -1,0 +1,29 @@
+"""`mwe discover`."""
+
+from typing import Any
+
+import typer
+
+import mwe_components as mwe
+
+from ..settings import CorpusSettings, DiscoverySettings, WorkerSettings
+from .options import Inputs, Output, with_settings
+
+
+@with_settings(DiscoverySettings, CorpusSettings, WorkerSettings)
+def discover(inputs: Inputs, output: Output, **options: Any) -> None:
+    """Count and rank multiword expressions."""
+    discovery = mwe.discover(inputs, **options)
+    discovery.save(output)
+    typer.echo(f"{summarise_discovery(discovery)}\nThe tables are in {output}")
+
+
+def summarise_discovery(discovery: "mwe.Discovery") -> str:
+    """Say what was counted, and name each pattern's best candidates."""
+    candidates, record = discovery.candidates, discovery.record
+    lines = [f"Ranked {len(candidates):,} candidates from {record['corpus']['words']:,} words."]
+    for pattern in record["patterns"]:
+        best = candidates["expression"][candidates["pattern"] == pattern].head(6)
+        none = f"none occurs {record['settings']['min_count']} times (--min-count)"
+        lines.append(f"  {pattern}: {', '.join(best) or none}")
+    return "\n".join(lines)

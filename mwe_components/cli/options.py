@@ -1,0 +1,51 @@
+"""Turning settings into command-line options, so that each is declared once."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import Field, fields
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_origin
+
+import typer
+
+from ..settings import Settings
+
+Inputs = Annotated[
+    list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or a store.")
+]
+Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")]
+_Config = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A config file with settings under [mwe].")
+]
+
+
+def with_settings(*groups: type[Settings]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command an option for each setting. Its `**options` gets those that were typed."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def call(**given: Any) -> None:
+            command(**{name: value for name, value in given.items() if value not in (None, [])})
+
+        *own, _ = inspect.signature(command).parameters.values()
+        types = {each.name: _option(each) for group in groups for each in fields(group)}
+        added = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in {**types, "config": _Config}.items()
+        ]
+        call.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        call.__annotations__ = {each.name: each.annotation for each in [*own, *added]}
+        return call
+
+    return decorate
+
+
+def _option(setting: Field[Any]) -> Any:
+    kinds = get_args(setting.type) or (setting.type,)
+    kind: Any = (
+        list[str] if get_origin(setting.type) is tuple else str if str in kinds else kinds[0]
+    )
+    flags = setting.metadata["flags"] or ["--" + setting.name.replace("_", "-")]
+    default = "" if setting.default in (None, ()) else f"  [default: {setting.default}]"
+    return Annotated[kind | None, typer.Option(*flags, help=setting.metadata["help"] + default)]

@@ -1,0 +1,1 @@
+"""Readers, dates and periods, and the store."""

@@ -1,0 +1,78 @@
+"""A column of strings, coded so that work is done once per distinct string."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ..arrays import Bools, Ints, bounds_of
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i holds `values[codes[i]]`. The values are distinct."""
+
+    codes: Ints
+    values: Sequence[str]
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Column":
+        """Code a sequence of strings."""
+        index: dict[str, int] = defaultdict(count().__next__)
+        return cls(np.fromiter(map(index.__getitem__, strings), np.int32), list(index))
+
+    @classmethod
+    def of_keys(cls, keys: Ints, name: Callable[[int], str]) -> "Column":
+        """Code integer keys, such as spaCy's hashes, that each name a different string."""
+        codes, distinct = pd.factorize(keys)
+        return cls(codes.astype(np.int32), list(map(name, distinct.tolist())))
+
+    @classmethod
+    def of_arrow(cls, strings: pa.Array) -> "Column":
+        """Code an Arrow string array."""
+        coded = strings.dictionary_encode()
+        return cls(coded.indices.to_numpy(), coded.dictionary.to_pylist())
+
+    @classmethod
+    def concat(cls, columns: Sequence["Column"]) -> "Column":
+        """Join columns end to end."""
+        merged = cls.of(chain.from_iterable(column.values for column in columns))
+        offsets = bounds_of([len(column.values) for column in columns])
+        parts = [merged.codes[at:][part.codes] for at, part in zip(offsets, columns, strict=False)]
+        return cls(np.concatenate(parts), merged.values)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> "Column":
+        return Column(self.codes[rows], self.values)
+
+    def map(self, function: Callable[[str], str]) -> "Column":
+        """Replace each string by `function(string)`."""
+        mapped = Column.of(map(function, self.values))
+        return Column(mapped.codes.take(self.codes), mapped.values)
+
+    def measure(self, function: Callable[[str], Any], dtype: type = bool) -> Any:
+        """Return `function(string)` for each row, as an array."""
+        return np.fromiter(map(function, self.values), dtype, len(self.values)).take(self.codes)
+
+    def isin(self, strings: Collection[str]) -> Bools:
+        """Tell which rows hold one of these strings."""
+        return self.measure(strings.__contains__)
+
+    def compact(self) -> "Column":
+        """Drop the values that no row holds."""
+        return Column.of_keys(self.codes, self.values.__getitem__)
+
+    def to_series(self) -> pd.Series:
+        """Return the rows as a column for a DataFrame."""
+        return pd.Series(self.to_list(), dtype="str")
+
+    def to_list(self) -> list[str]:
+        """Return the rows as strings."""
+        return list(map(self.values.__getitem__, self.codes.tolist()))

@@ -1,0 +1,74 @@
+"""What can be said of a word type without its context, in any language."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from enum import IntEnum
+from functools import cache, lru_cache
+
+import simplemma
+from spacy.lang.lex_attrs import is_punct
+from spacy.pipeline import Sentencizer
+from spacy.util import get_lang_class
+
+_TYPES_REMEMBERED = 1 << 18
+_HYPHENS = "-‐‑"
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": None})
+_SENTENCE_ENDS = frozenset(Sentencizer.default_punct_chars)
+_BLANK_LINE = re.compile(r"\n\s*\n|\r\r|\u2029")
+
+
+class Kind(IntEnum):
+    """The part that a token plays in splitting text into sentences and runs of words."""
+
+    WORD = 0
+    SYMBOL = 1
+    SPACE = 2
+    BLANK_LINE = 3
+    PUNCTUATION = 4
+    HYPHEN = 5
+    SENTENCE_END = 6
+
+
+@lru_cache(_TYPES_REMEMBERED)
+def kind_of(token: str) -> int:
+    """Classify a token. A word is anything with a letter or a digit."""
+    if any(map(str.isalnum, token)):
+        return Kind.WORD
+    if token.isspace():
+        return Kind.BLANK_LINE if _BLANK_LINE.search(token) else Kind.SPACE
+    if token in _SENTENCE_ENDS:
+        return Kind.SENTENCE_END
+    if token in set(_HYPHENS):
+        return Kind.HYPHEN
+    return Kind.PUNCTUATION if is_punct(token) else Kind.SYMBOL
+
+
+@lru_cache(_TYPES_REMEMBERED)
+def fold(word: str) -> str:
+    """Return the form under which words match: lower case, composed, with plain apostrophes."""
+    folded = unicodedata.normalize("NFC", word.lower()).translate(_PLAIN)
+    # A hyphen at the end of a line stays attached to the word before it.
+    return folded.rstrip("-") if kind_of(word) == Kind.WORD else folded
+
+
+@cache
+def lemmatizer(lang: str) -> Callable[[str], str]:
+    """Return a dictionary lemmatizer. In a language without a dictionary it changes nothing."""
+    lemmatize = simplemma.Lemmatizer(cache_max_size=0).lemmatize
+    try:
+        lemmatize("a", lang)
+    except ValueError:
+        return str
+
+    @lru_cache(_TYPES_REMEMBERED)
+    def lemma_of(word: str) -> str:
+        return lemmatize(word.translate(_PLAIN), lang) if kind_of(word) == Kind.WORD else word
+
+    return lemma_of
+
+
+@cache
+def stop_words(lang: str) -> frozenset[str]:
+    """Return spaCy's stop words for a language, folded."""
+    return frozenset(map(fold, get_lang_class(lang).Defaults.stop_words))

@@ -1,0 +1,174 @@
+"""What finders return, and its two views: marks on documents, and concordance lines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..annotations import Mark
+from ..arrays import Bools, Ints, bounds_of, ranges
+from .column import Column
+from .words import Words
+
+_LINE_WINDOW = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """Occurrences in one batch of documents.
+
+    `members` has a row of word positions for each. A short row repeats its last position.
+    `marked` holds the offsets in the batch's text, if a user gave them.
+    """
+
+    words: Words
+    expressions: Column
+    labels: Column
+    members: Ints
+    marked: Ints | None = None
+
+    @classmethod
+    def concat(cls, parts: Sequence["Matches"]) -> "Matches":
+        """Join what several finders found in one batch, in text order."""
+        width = max(part.members.shape[1] for part in parts)
+        members = [
+            part.members[:, np.minimum(np.arange(width), part.members.shape[1] - 1)]
+            for part in parts
+        ]
+        joined = cls(
+            parts[0].words,
+            Column.concat([part.expressions for part in parts]),
+            Column.concat([part.labels for part in parts]),
+            np.concatenate(members),
+        )
+        return joined[np.lexsort((joined.last, joined.first))]
+
+    @classmethod
+    def from_marks(cls, words: Words, key: str) -> "Matches":
+        """Collect the spans that documents carry under `key`.
+
+        A span without a `kb_id` stands for the expression that its words spell.
+        """
+        tokens = words.tokens
+        found = [
+            (origin, mark)
+            for origin, document in zip(
+                tokens.offsets[tokens.bounds].tolist(), tokens.documents, strict=False
+            )
+            for mark in document.marks
+            if mark.key == key
+        ]
+        marked = np.array([(at + m.start, at + m.end) for at, m in found], np.int64).reshape(-1, 2)
+        first = tokens.token_at(marked[:, 0])
+        first = words.position_of(first + (marked[:, 0] >= tokens.ends_of(first)))
+        end = words.position_of(tokens.token_at(marked[:, 1] - 1) + 1)
+
+        # A mark lists its members, or else has every word within its bounds.
+        listed = np.array([len(mark.members) for _, mark in found], np.int64)
+        sizes = np.where(listed > 0, listed, np.maximum(end - first, 0))
+        flat = ranges(first, sizes)
+        offsets = [at + mark.start + offset for at, mark in found for offset in mark.members]
+        flat[np.repeat(listed > 0, sizes)] = words.position_of(
+            tokens.token_at(np.array(offsets, np.int64))
+        )
+        kept = np.flatnonzero(sizes)  # a span of white space holds no word
+        places = np.minimum(np.arange(sizes.max(initial=1)), sizes[kept, None] - 1)
+        members = flat[bounds_of(sizes)[kept, None] + places]
+        marks = [found[row][1] for row in kept]
+        expressions = Column.of(
+            mark.expression or " ".join(words.forms[np.unique(row)].to_list())
+            for mark, row in zip(marks, members, strict=True)
+        )
+        matches = cls(words, expressions, Column.of(m.label for m in marks), members, marked[kept])
+        return matches[np.lexsort((matches.last, matches.first))]
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def __getitem__(self, rows: Ints | Bools) -> "Matches":
+        marked = None if self.marked is None else self.marked[rows]
+        return Matches(
+            self.words, self.expressions[rows], self.labels[rows], self.members[rows], marked
+        )
+
+    @cached_property
+    def first(self) -> Ints:
+        """The position of each occurrence's leftmost member."""
+        return np.minimum.reduce(list(self.members.T))
+
+    @cached_property
+    def last(self) -> Ints:
+        """The position of each occurrence's rightmost member."""
+        return np.maximum.reduce(list(self.members.T))
+
+    @cached_property
+    def documents(self) -> Ints:
+        """The document that holds each occurrence."""
+        return np.searchsorted(self.words.bounds, self.first, side="right") - 1
+
+    @cached_property
+    def extent(self) -> tuple[Ints, Ints]:
+        """Where each occurrence starts and ends in the batch's text."""
+        if self.marked is not None:
+            return self.marked[:, 0], self.marked[:, 1]
+        return self._extent(self.first, self.last)
+
+    @cached_property
+    def origins(self) -> Ints:
+        """Where each occurrence's document starts in the batch's text."""
+        tokens = self.words.tokens
+        return tokens.offsets[tokens.bounds[self.documents]]
+
+    def window(self, size: int | None) -> tuple[Ints, Ints]:
+        """Return the first and last position within `size` of each occurrence, in its document."""
+        low, high = self.words.bounds[self.documents], self.words.bounds[self.documents + 1] - 1
+        if size is None:
+            return low, high
+        return np.maximum(self.first - size, low), np.minimum(self.last + size, high)
+
+    def marks(self, key: str, window: int | None) -> list[Mark]:
+        """Describe each occurrence within its document."""
+        start, end = self.extent
+        left, right = self._extent(*self.window(window))
+        offsets = self.words.tokens.offsets[self.words.index[self.members]] - start[:, None]
+        rows = zip(
+            (start - self.origins).tolist(),
+            (end - self.origins).tolist(),
+            [key] * len(self),
+            self.labels.to_list(),
+            self.expressions.to_list(),
+            map(tuple, map(dict.fromkeys, offsets.tolist())),
+            zip((start - left).tolist(), (right - end).tolist(), strict=True),
+            strict=True,
+        )
+        return [Mark(*row) for row in rows]
+
+    def lines(self) -> pd.DataFrame:
+        """Return a verbatim concordance line for each occurrence."""
+        tokens = self.words.tokens
+        start, end = self.extent
+        left, right = self._extent(*self.window(_LINE_WINDOW))
+        documents = [tokens.documents[index] for index in self.documents.tolist()]
+
+        def texts(starts: Ints, ends: Ints) -> pd.Series:
+            pieces = map(slice, starts.tolist(), ends.tolist())
+            return pd.Series([tokens.text[piece] for piece in pieces], dtype="str")
+
+        return pd.DataFrame(
+            {
+                "expression": self.expressions.to_series(),
+                "id": pd.Series([document.id for document in documents], dtype="string"),
+                "start": start - self.origins,
+                "end": end - self.origins,
+                "date": pd.Series([document.date for document in documents], dtype="string"),
+                "left": texts(left, start),
+                "match": texts(start, end),
+                "right": texts(end, right),
+            }
+        )
+
+    def _extent(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:
+        tokens, index = self.words.tokens, self.words.index
+        return tokens.offsets[index[first]], tokens.ends_of(index[last])

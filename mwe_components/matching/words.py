@@ -1,0 +1,75 @@
+"""The one definition of which tokens are neighbours."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from .column import Column
+from .lexicon import Kind, fold
+from .tokens import Tokens
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """The tokens without white space and without the hyphens inside compounds.
+
+    Punctuation stays, so that it separates the words around it. Position p is token `index[p]`,
+    and `linked[p]` tells whether p + 1 follows it in the same sentence and paragraph.
+    """
+
+    tokens: Tokens
+    index: Ints
+    linked: Bools
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> "Words":
+        """Find the words of a batch of documents."""
+        kinds = tokens.kinds
+        blank_line = kinds == Kind.BLANK_LINE
+        skipped = blank_line | (kinds == Kind.SPACE)
+        hyphens = np.flatnonzero(kinds[1:-1] == Kind.HYPHEN) + 1
+        between_words = (kinds[hyphens - 1] == Kind.WORD) & (kinds[hyphens + 1] == Kind.WORD)
+        spaced = tokens.spaces[hyphens - 1] | tokens.spaces[hyphens]
+        at_edge = tokens.document_of(hyphens - 1) != tokens.document_of(hyphens + 1)
+        skipped[hyphens[between_words & ~spaced & ~at_edge]] = True
+
+        index = np.flatnonzero(~skipped)
+        breaks = np.searchsorted(index, np.flatnonzero(tokens.sentence_starts | blank_line))
+        linked = np.ones(len(index), bool)
+        if len(index):
+            linked[breaks - 1] = False  # the first token's break wraps round to the last position
+        return cls(tokens, index, linked)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @cached_property
+    def forms(self) -> Column:
+        """The folded written forms."""
+        return self.tokens.orth[self.index].map(fold)
+
+    @cached_property
+    def lemmas(self) -> Column:
+        """The folded lemmas."""
+        return self.tokens.lemmas[self.index].map(fold)
+
+    @cached_property
+    def is_word(self) -> Bools:
+        """Which positions hold a word, as opposed to punctuation or a symbol."""
+        return (self.tokens.kinds == Kind.WORD)[self.index]
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Document d holds positions `bounds[d]` to `bounds[d + 1]`."""
+        return self.position_of(self.tokens.bounds)
+
+    @cached_property
+    def documents(self) -> Ints:
+        """The document that holds each position."""
+        return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
+
+    def position_of(self, tokens: Ints) -> Ints:
+        """Return the first position at or after each of these tokens."""
+        return np.searchsorted(self.index, tokens)

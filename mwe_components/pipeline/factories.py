@@ -1,0 +1,43 @@
+"""The components' factories.
+
+Every `spacy.blank()` on the machine imports this module, so the components themselves are
+imported only when one is made.
+"""
+
+from collections.abc import Callable
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations import NGRAMS, PAIRS
+
+WINDOW = 5
+
+
+@Language.factory(
+    "mwe_ngrams",
+    assigns=["doc.spans"],
+    default_config={"targets": [], "window": WINDOW, "spans_key": NGRAMS},
+)
+def make_ngrams(
+    nlp: Language, name: str, targets: list[str], window: int | str, spans_key: str
+) -> Callable[[Doc], Doc]:
+    """Make a component that marks the occurrences of targets."""
+    from .ngrams import NgramFinder
+
+    return NgramFinder(nlp, name, targets=targets, window=window, spans_key=spans_key)
+
+
+@Language.factory(
+    "mwe_pairs",
+    assigns=["doc.spans"],
+    requires=["token.pos"],
+    default_config={"patterns": [], "window": WINDOW, "spans_key": PAIRS},
+)
+def make_pairs(
+    nlp: Language, name: str, patterns: list[str], window: int | str, spans_key: str
+) -> Callable[[Doc], Doc]:
+    """Make a component that marks candidate pairs."""
+    from .pairs import PairFinder
+
+    return PairFinder(name, patterns=patterns, window=window, spans_key=spans_key)

@@ -1,0 +1,28 @@
+"""The `mwe_pairs` component."""
+
+from collections.abc import Sequence
+
+from ..matching.matches import Matches
+from ..matching.pairs import PATTERNS, find_pairs, pattern_named
+from ..matching.words import Words
+from .finder import Finder
+
+
+class PairFinder(Finder):
+    """Marks the pairs of the named patterns, or else of all that the annotation supports."""
+
+    attributes = ("ORTH", "SENT_START", "LEMMA", "POS", "MORPH", "DEP", "HEAD")
+
+    def __init__(
+        self, name: str, *, patterns: Sequence[str], window: int | str, spans_key: str
+    ) -> None:
+        super().__init__(name, window=window, spans_key=spans_key)
+        self._patterns = [pattern_named(pattern) for pattern in dict.fromkeys(patterns)]
+
+    def find(self, words: Words) -> Matches:
+        """Find the pairs."""
+        if len(words):
+            # Unless patterns are named, it is enough that the least demanding one can be found.
+            for pattern in self._patterns or [PATTERNS["adj-noun"]]:
+                pattern.check(words.tokens.strings)
+        return find_pairs(words, self._patterns or PATTERNS.values())

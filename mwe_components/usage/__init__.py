@@ -1,0 +1,1 @@
+"""The usages of an expression over time."""

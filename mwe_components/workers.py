@@ -1,0 +1,68 @@
+"""Mapping pure functions over shards, in processes."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import BrokenExecutor, Executor, Future
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeVar
+
+import loky
+from tqdm import tqdm
+
+from .errors import MweError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# The processes are the parallelism: threads inside them would only compete.
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# glibc would return each shard's arrays to the system, and fault them in again for the next.
+_KEEP_MEMORY = dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(1 << 28))
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where shard work runs. `jobs=None` uses every core."""
+
+    jobs: int | None = None
+
+    def map(
+        self, function: Callable[[Item], Result], items: Iterable[Item], label: str | None = None
+    ) -> Iterator[Result]:
+        """Yield `function(item)` in order, reading only a few items ahead.
+
+        A label shows a progress bar, if standard error is a terminal.
+        """
+        total = len(items) if isinstance(items, Sized) else None
+        quiet = label is None or not sys.stderr.isatty()
+        yield from tqdm(self._map(function, iter(items)), label, total, False, disable=quiet)
+
+    def _map(self, function: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
+        jobs = self.jobs or loky.cpu_count()
+        first = list(islice(items, 2))
+        if jobs == 1 or len(first) < 2:
+            yield from map(function, chain(first, items))
+            return
+        # loky's processes need no `if __name__ == "__main__"` in the user's script.
+        executor: Executor = loky.get_reusable_executor(
+            jobs, timeout=60, env=_ONE_THREAD | _KEEP_MEMORY
+        )
+        pending: deque[Future[Result]] = deque()
+        try:
+            for item in chain(first, items):
+                pending.append(executor.submit(function, item))
+                if len(pending) > 2 * jobs:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except BrokenExecutor as error:
+            raise MweError(
+                "A worker process died, most likely out of memory. Try fewer processes with -j."
+            ) from error
+        finally:
+            # Tasks write to folders that the caller is about to remove, so let them finish.
+            for future in pending:
+                if not future.cancel():
+                    future.exception()
