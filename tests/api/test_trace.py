@@ -1,0 +1,24 @@
+import numpy as np
+import pytest
+
+import mwe_components as mwe
+
+
+@pytest.mark.parametrize("cap", [None, 1])
+def test_the_papers_set_up_finds_the_new_usage(jsonl, red_tape, cap):
+    options = {"method": "paper", "usages": 2, "period": "3y", "window": "all", "smoothing": 0}
+    result = mwe.trace(jsonl(red_tape), targets=["Red Tape"], max_per_year=cap, **options)
+    assert result.occurrences["usage"].tolist() == ["2" if row["new"] else "1" for row in red_tape]
+    shares = result.timeline.pivot(index="period", columns="usage", values="share")
+    assert shares.index.tolist() == [str(year) for year in range(1940, 2000, 3)]
+    assert shares.loc[:"1967", "2"].max() < 0.01 and shares.loc["1970":, "2"].mean() > 0.4
+    assert result.usages["count"].sum() == result.timeline["count"].sum() == len(red_tape)
+    assert "cut" in result.usages["words"][1].split()
+    np.testing.assert_allclose(result.words["Red Tape"].sum(), 1)
+
+
+def test_undated_documents_are_left_out_and_counted(jsonl, red_tape, caplog):
+    result = mwe.trace(jsonl([*red_tape, "red tape"]), targets=["red tape", "blue tape"])
+    assert len(result.occurrences) == len(red_tape)
+    assert "Left out 1 of 181 documents" in caplog.text
+    assert "'blue tape'" in caplog.text

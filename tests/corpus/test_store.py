@@ -1,0 +1,57 @@
+import json
+
+import pytest
+from spacy.tokens import DocBin
+
+import mwe_components as mwe
+
+
+def spacy_docs(store, vocab):
+    paths = sorted(store.glob("*.spacy"))
+    return [doc for path in paths for doc in DocBin().from_disk(path).get_docs(vocab)]
+
+
+def test_spacy_loads_the_shards(jsonl, red_tape, small_shards, tmp_path, blank):
+    corpus = mwe.annotate(jsonl(red_tape), tmp_path / "store", jobs=2)
+    docs = spacy_docs(tmp_path / "store", blank.vocab)
+    assert len(corpus.shards) == 5
+    assert [(doc._.mwe_id, doc._.mwe_date, doc.text) for doc in docs] == [
+        (row["id"], str(row["date"]), row["text"]) for row in red_tape
+    ]
+    assert [token.lemma_ for token in docs[0][:2]] == ["she", "tie"]
+    assert len(list(docs[0].sents)) == 2
+    assert corpus.size["words"] == sum(token.is_alpha for doc in docs for token in doc)
+
+
+@pytest.mark.model
+def test_a_pipelines_annotation_and_spans_are_kept(english, tmp_path, blank):
+    doc = english("They took very bold steps in New York. Nobody minded.")
+    blank.add_pipe("mwe_pairs")(doc)
+    mwe.annotate([doc], tmp_path / "store")
+    [stored] = spacy_docs(tmp_path / "store", blank.vocab)
+    assert stored.to_json() == doc.to_json()
+    assert [token.text for token in stored.spans["mwe_pairs"][0]._.mwe_members] == ["took", "steps"]
+
+
+def test_a_smaller_rerun_leaves_no_old_shard(jsonl, red_tape, small_shards, tmp_path):
+    mwe.annotate(jsonl(red_tape), tmp_path / "store", jobs=1)
+    mwe.annotate(jsonl(red_tape[:3]), tmp_path / "store", jobs=1)
+    assert {path.name for path in (tmp_path / "store").iterdir()} == {
+        "00000.spacy",
+        "manifest.json",
+    }
+
+
+def test_a_truncated_shard_is_named(jsonl, tmp_path):
+    [shard] = mwe.annotate(jsonl(["red tape"]), tmp_path / "store").shards
+    shard.path.write_bytes(shard.path.read_bytes()[:-20])
+    with pytest.raises(mwe.MweError, match=r"00000\.spacy: the shard is missing or damaged"):
+        mwe.discover(tmp_path / "store")
+
+
+def test_a_newer_format_is_refused(jsonl, tmp_path):
+    mwe.annotate(jsonl(["red tape"]), tmp_path / "store")
+    path = tmp_path / "store" / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"mwe_store_format": 99}))
+    with pytest.raises(mwe.MweError, match="the store has format 99"):
+        mwe.discover(tmp_path / "store")

@@ -1,0 +1,53 @@
+import random
+
+import pytest
+import spacy
+
+from mwe_components.annotations import Document
+from mwe_components.corpus import tokenizer
+from mwe_components.corpus.rows import Text
+from mwe_components.corpus.tokenizer import ChunkTokenizer
+
+GLUE = [" ", " ", " ", " ", "", "", "", "\n", "  ", "\n\n", " \n", "\t", "\xa0", " \u2003", "\x1f"]
+PIECES = [*".,:;()-'\"!?/8<>*_=oOvVDPpsx3\x00", "...", "Africa", "can't", "e.g.", "é", "1.5km"]
+
+
+def odd_texts(nlp, count):
+    """Mix special cases, halves of special cases and punctuation with every kind of white space."""
+    rng = random.Random(0)
+    rules = [rule for rule in nlp.tokenizer.rules if not rule.isalpha()]
+
+    def piece():
+        rule = rng.choice(rules)
+        cut = rng.randrange(len(rule))
+        return rng.choice([rule, f"{rule[:cut]} {rule[cut:]}", *rng.sample(PIECES, 3)])
+
+    return [
+        "".join(rng.choice(GLUE) + piece() for _ in range(rng.randrange(9))) + rng.choice(GLUE)
+        for _ in range(count)
+    ]
+
+
+def assert_same_as_spacy(nlp, fast, texts):
+    tokens = fast([Text(text, Document()) for text in texts], nlp.lang)
+    found = list(zip(tokens.orth.to_list(), tokens.spaces, tokens.sentence_starts, strict=True))
+    for doc, start, end in zip(nlp.pipe(texts), tokens.bounds, tokens.bounds[1:], strict=False):
+        assert found[start:end] == [(t.text, bool(t.whitespace_), t.is_sent_start) for t in doc]
+    assert tokens.text == "".join(texts)
+
+
+@pytest.mark.parametrize("lang", ["en", "es", "hu", "de"])
+def test_tokens_and_sentences_are_spacys_own(lang):
+    nlp = spacy.blank(lang)
+    nlp.add_pipe("sentencizer")
+    fast, texts = ChunkTokenizer(nlp.tokenizer), odd_texts(nlp, 4000)
+    assert_same_as_spacy(nlp, fast, texts[:2000])
+    assert_same_as_spacy(nlp, fast, texts[1000:])
+
+
+def test_a_full_cache_starts_again(blank, monkeypatch):
+    monkeypatch.setattr(tokenizer, "_CHUNKS_REMEMBERED", 2)
+    blank.add_pipe("sentencizer")
+    fast = ChunkTokenizer(blank.tokenizer)
+    for texts in (["One, two, three."], ["", " "], [""], ["Three isn't one."]):
+        assert_same_as_spacy(blank, fast, texts)

@@ -1,0 +1,58 @@
+import subprocess
+import sys
+
+import pytest
+import spacy
+
+from mwe_components import MweError
+
+
+def test_ngrams_sets_spans_with_members_and_windows(blank):
+    blank.add_pipe("mwe_ngrams", config={"targets": ["Red tape"], "window": 2})
+    texts = ["We must  cut red-tape now, for good.", "", "Nothing.", "Red tape"]
+    docs = list(blank.pipe(texts))
+    first, empty, nothing, bare = (doc.spans["mwe_ngrams"] for doc in docs)
+    [span] = first
+    assert (span.text, span.kb_id_) == ("red-tape", "Red tape")
+    assert [token.text for token in span._.mwe_members] == ["red", "tape"]
+    assert span._.mwe_context.text == "must  cut red-tape now,"
+    assert (len(empty), len(nothing), bare[0]._.mwe_context.text) == (0, 0, "Red tape")
+
+
+def test_targets_from_a_file_are_saved(blank, tmp_path):
+    (tmp_path / "targets.txt").write_text("red tape\n")
+    blank.add_pipe("mwe_ngrams").initialize(targets_file=tmp_path / "targets.txt")
+    blank.to_disk(tmp_path / "nlp")
+    (tmp_path / "targets.txt").unlink()
+    assert len(spacy.load(tmp_path / "nlp")("red tape").spans["mwe_ngrams"]) == 1
+
+
+@pytest.mark.model
+def test_pairs_in_a_trained_pipeline(english, blank):
+    pairs = blank.add_pipe("mwe_pairs", config={"patterns": ["verb-obj"]})
+    text = "Break the ice. The ice was broken. We cut taxes and costs. They took very bold steps."
+    doc = pairs(english(text))
+    spans = doc.spans["mwe_pairs"]
+    assert [s.kb_id_ for s in spans] == [
+        "break ice",
+        "break ice",
+        "cut tax",
+        "cut cost",
+        "take step",
+    ]
+    assert (spans[4].text, spans[4].label_) == ("took very bold steps", "verb-obj")
+    assert [token.text for token in spans[4]._.mwe_members] == ["took", "steps"]
+
+
+def test_pairs_name_the_missing_annotation(blank):
+    blank.add_pipe("mwe_pairs", config={"patterns": ["verb-obj"]})
+    with pytest.raises(MweError, match="needs part-of-speech tags and a dependency parse"):
+        blank("Break the ice.")
+
+
+def test_entry_points_load_nothing_heavy():
+    script = (
+        "import spacy, sys; assert spacy.blank('en').has_factory('mwe_ngrams');"
+        "assert not {'pandas', 'scipy', 'pyarrow', 'simplemma'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
