@@ -1,6 +1,7 @@
 """Result tables as CSV files that are safe to open in a spreadsheet."""
 
 import codecs
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -8,21 +9,57 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from ..errors import MweError
+
 # What a spreadsheet would take for a formula, also behind apostrophes, so that reading can undo it.
 _FORMULA = r"^('*[=+\-@\t\r])"
 _BOM = codecs.BOM_UTF8
+# Columns whose cells may all look like numbers or dates.
+_TEXT_COLUMNS = [
+    "expression",
+    "pattern",
+    "id",
+    "date",
+    "period",
+    "usage",
+    "words",
+    "left",
+    "match",
+    "right",
+    "onset",
+    "onset_low",
+    "onset_high",
+]
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write UTF-8 with the byte order mark by which Excel recognises it."""
     arrow = pa.Table.from_pandas(table, preserve_index=False)
-    cells = pa.table([_cells(column) for column in arrow.columns], arrow.column_names)
+    cells = pa.table(
+        [_replace(column, _FORMULA, r"'\1") for column in arrow.columns], arrow.column_names
+    )
     with path.open("wb") as file:
         file.write(_BOM + ",".join(table.columns).encode() + b"\n")
         pyarrow.csv.write_csv(cells, file, pyarrow.csv.WriteOptions(include_header=False))
 
 
-def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def read_table(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame:
+    """Read a table that `write_table` wrote. Dates, ids and usage names stay text."""
+    types = dict.fromkeys(_TEXT_COLUMNS, pa.large_string())
+    options = pyarrow.csv.ConvertOptions(
+        column_types=types, null_values=[""], include_columns=list(columns or ())
+    )
+    multiline = pyarrow.csv.ParseOptions(newlines_in_values=True)
+    try:
+        arrow = pyarrow.csv.read_csv(path, parse_options=multiline, convert_options=options)
+    except (OSError, pa.ArrowException) as error:
+        cause = "there is no such file" if isinstance(error, FileNotFoundError) else error
+        raise MweError(f"{path}: {' '.join(str(cause).split())}.") from error
+    cells = [_replace(column, "^'" + _FORMULA[1:], r"\1") for column in arrow.columns]
+    return pa.table(cells, arrow.column_names).to_pandas()
+
+
+def _replace(column: pa.ChunkedArray, pattern: str, replacement: str) -> pa.ChunkedArray:
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
-        return pc.replace_substring_regex(column, _FORMULA, r"'\1")
+        return pc.replace_substring_regex(column, pattern, replacement)
     return column

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import mwe_components as mwe
-from mwe_components.api.tables import write_table
+from mwe_components.api.tables import read_table, write_table
 
 
 def test_text_never_becomes_a_formula(tmp_path):
@@ -14,6 +14,7 @@ def test_text_never_becomes_a_formula(tmp_path):
         texts, numbers = zip(*csv.reader(file), strict=True)
     assert texts == ("text", "'=SUM(A1)", "'-ish", "'@home", "'+1", "''=x", "'tis", "")
     assert numbers[1] == "-1.5"
+    assert read_table(tmp_path / "table.csv")["text"].tolist() == [*cells[:-1], ""]
 
 
 def test_a_users_own_file_is_not_replaced(jsonl, tmp_path):

@@ -30,13 +30,13 @@ def test_targets_from_a_file_are_saved(blank, tmp_path):
 @pytest.mark.model
 def test_pairs_in_a_trained_pipeline(english, blank):
     pairs = blank.add_pipe("mwe_pairs", config={"patterns": ["verb-obj"]})
-    text = "Break the ice. The ice was broken. We cut taxes and costs. They took very bold steps."
+    text = "Break the ice. The ice was broken. We cut prices and costs. They took very bold steps."
     doc = pairs(english(text))
     spans = doc.spans["mwe_pairs"]
     assert [s.kb_id_ for s in spans] == [
         "break ice",
         "break ice",
-        "cut tax",
+        "cut price",
         "cut cost",
         "take step",
     ]

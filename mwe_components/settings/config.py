@@ -1,0 +1,46 @@
+"""Gathering settings from keyword options and a config file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from ..errors import MweError
+from .base import Settings
+from .corpus import CorpusSettings, WorkerSettings
+from .discovery import DiscoverySettings
+from .trace import TraceSettings
+
+GROUPS = (CorpusSettings, WorkerSettings, DiscoverySettings, TraceSettings)
+
+
+def gather(options: Mapping[str, Any], *groups: type[Settings]) -> dict[str, Any]:
+    """Check the names of a job's options, and lay them over those of the file named `config`."""
+    given = {name: value for name, value in options.items() if name != "config"}
+    _check_names(given, groups, "")
+    if options.get("config") is None:
+        return given
+    return _read_config(Path(options["config"])) | given
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    from spacy.util import load_config_from_str  # `mwe --help` imports this module
+
+    try:
+        config = load_config_from_str(path.read_text("utf-8-sig"), interpolate=True)
+    except (OSError, ValueError) as error:
+        raise MweError(f"{path}: cannot read the config: {' '.join(str(error).split())}") from error
+    if "mwe" not in config:
+        raise MweError(f"{path}: the config has no [mwe] section.")
+    _check_names(config["mwe"], GROUPS, f"{path}: ")
+    return dict(config["mwe"])
+
+
+def _check_names(options: Mapping[str, Any], groups: Sequence[type[Settings]], place: str) -> None:
+    known = [declared.name for group in groups for declared in fields(group)]
+    for name in options:
+        if name not in known:
+            close = get_close_matches(name, known, 1)
+            hint = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}."
+            raise MweError(f"{place}There is no setting {name!r}. {hint}")
