@@ -1,16 +1,51 @@
 """Reading lists of targets."""
 
-from pathlib import Path
+from collections.abc import Sequence
+from os import PathLike
 
 from ..errors import MweError
-from .files import open_text
+from .sheets import Row, column_key
+from .tables import TITLE_ROWS, read_records, read_rows
+
+_HEADINGS = ("expression", "expressions", "target", "targets")
 
 
-def read_targets(path: Path) -> list[str]:
-    """Read one target from each line. Blank lines and lines that start with `# ` are skipped."""
-    with open_text(path) as file:
-        lines = [line.strip() for line in file]
-    targets = [line for line in lines if line and not line.startswith("# ")]
+def read_targets(path: str | PathLike[str], encoding: str | None = None) -> list[str]:
+    """Read a target from each row of a list, or from a table's `expression` column.
+
+    In a list, rows that start with `# ` are comments. In a table with a `pattern` column, such
+    as a pruned `candidates.csv`, a typed pair is returned as `verb-obj: take step`.
+    """
+    rows = [row for row in read_rows(path, encoding) if not row[1][0].startswith("# ")]
+    if heading := _heading(rows):
+        records = (record for _, record in read_records(path, [heading], encoding))
+        targets = [_typed(r[heading], r.get("pattern", "")) for r in records if r[heading]]
+    else:
+        targets = [_only_cell(path, *row) for row in rows]
     if not targets:
         raise MweError(f"{path}: the file lists no targets.")
-    return targets
+    return list(dict.fromkeys(targets))
+
+
+def _heading(rows: Sequence[Row]) -> str | None:
+    """Find the name of the targets' column. Further down a plain list, such a word is a target."""
+    for place, (number, cells) in enumerate(rows[:TITLE_ROWS]):
+        starts_table = place == 0 or len(cells) > 1 or rows[place - 1][0] < number - 1
+        keys = list(map(column_key, cells))
+        if starts_table and (found := [name for name in _HEADINGS if name in keys]):
+            return found[0]
+    return None
+
+
+def _typed(expression: str, pattern: str) -> str:
+    return expression if pattern.lower() in ("", "ngram") else f"{pattern}: {expression}"
+
+
+def _only_cell(path: str | PathLike[str], number: int, cells: list[str]) -> str:
+    target, *others = filter(None, cells)
+    if others:
+        raise MweError(
+            f"{path}, row {number}: there are {len(others) + 1} cells. "
+            "Give each target its own row, or head their column 'expression'."
+        )
+    return target
