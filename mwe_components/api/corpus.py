@@ -1,9 +1,9 @@
 """Reading and annotating."""
 
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,64 +14,89 @@ from spacy.tokens import Doc, DocBin
 
 from ..corpus import shards
 from ..corpus.annotator import load_pipeline, make_doc
-from ..corpus.conllu import Block
+from ..corpus.reading import Reading
+from ..corpus.resuming import Progress, adopt
 from ..corpus.rows import Text
-from ..corpus.sources import Source, read_source, write_shards
+from ..corpus.sources import Source, kind_of, line_batches, write_shards
 from ..corpus.store import DOCBIN, MANIFEST, SCRATCH, Corpus
+from ..corpus.token_lines import Lines, parse_lines
+from ..errors import MweError
 from ..settings import CorpusSettings, WorkerSettings, gather
 from ..workers import Workers
-from .output import provenance, staged
+from .output import provenance, side_files, staged
+from .staging import check_replaceable
 
 
 def read(source: Source, nlp: Language | None = None, **options: Any) -> Iterator[Doc]:
     """Yield a source's documents as dated Docs, ready for `nlp.pipe`.
 
-    Raw text is only tokenised, by `nlp` or else by the pipeline that the options name. CoNLL-U
-    and stores keep their annotation. The options are those of `CorpusSettings`.
+    Raw text is only tokenised, by `nlp` or else by the pipeline that the options name. Other
+    input keeps its annotation. The options are those of `CorpusSettings`.
     """
     settings = CorpusSettings.pick(gather(options, CorpusSettings))
     nlp = nlp or load_pipeline(settings.model, settings.lang)
-    for item in read_source(source, settings):
-        if isinstance(item, Text):
-            yield make_doc(nlp, item)
-        elif isinstance(item, Block):
-            data = shards.encode(item.parse(nlp.lang or "xx", settings))
-            yield from DocBin().from_bytes(data).get_docs(nlp.vocab)
-        elif isinstance(item, Corpus):
-            yield from item.docs(nlp.vocab)
+    for kind, group in groupby(Reading(source, settings), kind_of):
+        items: Any = group
+        if kind is Text:
+            yield from (make_doc(nlp, text) for text in items)
+        elif kind is Lines:
+            for batch in line_batches(items):
+                data = shards.encode(parse_lines(batch, nlp.lang or "xx"))
+                yield from DocBin().from_bytes(data).get_docs(nlp.vocab)
+        elif kind is Corpus:
+            yield from (doc for corpus in items for doc in corpus.docs(nlp.vocab))
         else:
-            yield item
+            yield from items
 
 
 def annotate(source: Source, output: str | PathLike[str], **options: Any) -> Corpus:
     """Tokenise or parse a source once, into a store that every other job can read.
 
-    The options are those of `CorpusSettings` and `WorkerSettings`.
+    Shards that an earlier run made there from the same documents are kept. The options are those
+    of `CorpusSettings` and `WorkerSettings`.
     """
     options = gather(options, CorpusSettings, WorkerSettings)
-    settings = CorpusSettings.pick(options)
+    return write_store(reading_of(source, options), Path(output), workers_for(options))
+
+
+def write_store(reading: Reading, output: Path, workers: Workers) -> Corpus:
+    """Annotate into a store, or finish doing so."""
+    if any(Path(path).resolve() == output.resolve() for path in reading.paths):
+        raise MweError(f"{output} is an input. Choose another output folder.")
     manifest: dict[str, Any] = {}
-    with staged(Path(output), MANIFEST, manifest) as folder:
+    with staged(output, MANIFEST, manifest, resume=True) as folder:
         folder = folder.absolute()
-        corpus = write_shards(source, folder, DOCBIN, settings, workers_for(options))
+        check_replaceable(output, [MANIFEST], _shard_names(output), reading.inputs)
+        progress = Progress.of(output, reading.settings)
+        corpus = write_shards(reading, folder, DOCBIN, workers, progress)
         paths = [folder / f"{number:05}{DOCBIN}" for number in range(len(corpus.shards))]
-        for shard, path in zip(corpus.shards, paths, strict=True):
-            if shard.path != path:  # it belongs to a store among the input
-                shutil.copyfile(shard.path, path)
-        corpus = Corpus([replace(s, path=p) for s, p in zip(corpus.shards, paths, strict=True)])
-        manifest.update(provenance(corpus, settings), **corpus.manifest())
-    return Corpus.open(Path(output))
+        placed = [
+            shard if shard.path == path else adopt(shard, path)  # from a store among the input
+            for shard, path in zip(corpus.shards, paths, strict=True)
+        ]
+        for leftover in set(folder.glob(f"*{DOCBIN}")).difference(paths):
+            leftover.unlink()
+        corpus = replace(corpus, shards=placed)
+        manifest.update(provenance(corpus, reading.settings), **corpus.manifest())
+    return Corpus.open(output)
 
 
 @contextmanager
 def opened(source: Source, options: Mapping[str, Any]) -> Iterator[Corpus]:
     """Give a source as a corpus, annotating it into a temporary folder if it is not yet one."""
     with TemporaryDirectory(prefix="mwe-") as folder:
-        yield write_shards(
-            source, Path(folder), SCRATCH, CorpusSettings.pick(options), workers_for(options)
-        )
+        yield write_shards(reading_of(source, options), Path(folder), SCRATCH, workers_for(options))
+
+
+def reading_of(source: Source, options: Mapping[str, Any]) -> Reading:
+    """Prepare to read a source as the options ask."""
+    return Reading(source, CorpusSettings.pick(options), side_files(options))
 
 
 def workers_for(options: Mapping[str, Any]) -> Workers:
     """Return the workers that the options ask for."""
     return Workers(WorkerSettings.pick(options).jobs)
+
+
+def _shard_names(folder: Path) -> list[str]:
+    return [path.name for path in folder.glob(f"*{DOCBIN}") if path.stem.isdecimal()]

@@ -1,70 +1,78 @@
 """Writing a job's files so that a folder never looks more complete than it is."""
 
 import json
-import shutil
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from .. import __version__
-from ..corpus.store import Corpus
+from ..corpus.ownership import PACKAGE
+from ..corpus.store import MANIFEST, Corpus
 from ..errors import MweError
 from ..settings import Settings
+from .staging import check_replaceable, checksums, recover, replacing
 
-_OURS = "mwe_components"
+# What each job is known to write, so that a clash is noticed before the work.
+RESULTS = {
+    "discover": ["candidates.csv", "examples.csv"],
+    "trace": ["verdicts.csv", "timeline.csv", "occurrences.csv", "usages.csv", "pipeline"],
+}
 
 
 def provenance(corpus: Corpus, *settings: Settings) -> dict[str, Any]:
-    """Record the versions, input counts and settings behind a result."""
+    """Record the versions, inputs, input counts and settings behind a result."""
     dates = corpus.words_by_date
     span = {"first": min(dates, default=None), "last": max(dates, default=None)}
     return {
-        "versions": {_OURS: __version__, **{name: version(name) for name in ("spacy", "numpy")}},
+        "versions": {PACKAGE: __version__, **{name: version(name) for name in ("spacy", "numpy")}},
+        "inputs": list(corpus.inputs),
         "corpus": {"lang": corpus.lang, **corpus.size, **span},
         "settings": {name: value for group in settings for name, value in asdict(group).items()},
     }
 
 
 @contextmanager
-def staged(folder: Path, record_name: str, record: Mapping[str, Any]) -> Iterator[Path]:
+def staged(
+    folder: Path, record_name: str, record: Mapping[str, Any], *, resume: bool = False
+) -> Iterator[Path]:
     """Give a scratch folder whose contents, on success, replace the same job's earlier files.
 
-    The record lists the job's files. It is read when the block ends and written last, so it
-    exists only beside a complete set. A file that no record lists is never replaced.
+    The record lists the job's files. It is read when the block ends and moved in last, so it
+    exists only beside a complete set. A file that no record lists, that was edited since, or that
+    is among the record's `inputs` is never replaced. If the record has `made_from`, a list of
+    names in the folder, its files are removed when one of those is replaced.
     """
+    recover(folder)
+    with replacing(folder, record_name, resume=resume) as scratch:
+        yield scratch
+        names = sorted(path.name for path in scratch.iterdir() if not path.name.startswith("."))
+        names = [name for name in names if name != record_name]
+        content: dict[str, Any] = {"versions": {PACKAGE: __version__}, **record, "files": names}
+        if record_name != MANIFEST:  # a changed shard is damage, which a rerun should mend
+            content["checksums"] = checksums(scratch, names)
+        text = json.dumps(content, indent=2, ensure_ascii=False)
+        (scratch / record_name).write_text(text + "\n", "utf-8", "backslashreplace")
+
+
+def check_output(folder: Path, jobs: Collection[str], inputs: Collection[str]) -> None:
+    """Refuse, before any work, a folder in which these jobs could not save their results."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".unfinished-", dir=folder) as scratch:
-            yield Path(scratch)
-            _replace(folder, Path(scratch), record_name, record)
+        nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise MweError(f"{nearest} is not a folder that can be written to.")
+        recover(folder)
+        names = [name for job in jobs for name in RESULTS[job]]
+        check_replaceable(folder, [f"{job}.json" for job in jobs], names, inputs)
     except OSError as error:
-        raise MweError(f"{folder}: cannot write the results: {error.strerror}.") from error
+        raise MweError(f"{folder!s:.200}: cannot write the results: {error.strerror}.") from error
 
 
-def _replace(folder: Path, scratch: Path, record_name: str, record: Mapping[str, Any]) -> None:
-    names = sorted(path.name for path in scratch.iterdir())
-    earlier = _files_in(folder / record_name)
-    for name in [*names, record_name]:
-        if (folder / name).exists() and name not in earlier:
-            raise MweError(f"{folder / name} exists and is not ours. Choose another output folder.")
-    text = json.dumps({**record, "files": names}, indent=2, ensure_ascii=False)
-    (scratch / record_name).write_text(text + "\n", "utf-8")
-    for name in earlier:
-        path = folder / name
-        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-    for name in [*names, record_name]:
-        (scratch / name).rename(folder / name)
-
-
-def _files_in(record: Path) -> list[str]:
-    """List a record and the files that it owns, or nothing if it is not one of ours."""
-    try:
-        content = json.loads(record.read_text("utf-8"))
-        owned = content["files"] if _OURS in content["versions"] else None
-        return [record.name, *(path.name for path in record.parent.iterdir() if path.name in owned)]  # type: ignore[operator]
-    except (OSError, ValueError, KeyError, TypeError):
-        return []
+def side_files(options: Mapping[str, Any]) -> list[str]:
+    """List the files that options name, such as a target list or a thesaurus."""
+    named = (value for name, value in options.items() if not name.endswith("_field"))
+    paths = (os.fspath(value) for value in named if isinstance(value, str | os.PathLike))
+    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (never raises)

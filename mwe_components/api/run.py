@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus.sources import Source
-from ..corpus.store import Corpus, is_store
+from ..corpus.store import Corpus
 from ..settings import GROUPS, gather
-from .corpus import annotate
+from .corpus import reading_of, workers_for, write_store
 from .discovery import Discovery, discover
+from .output import RESULTS, check_output
+from .staging import replacing
 from .usage import Trace, trace
 
 
@@ -19,19 +21,18 @@ def run(source: Source, output: str | PathLike[str], **options: Any) -> tuple[Di
     The options are those of `annotate`, `discover` and `trace`.
     """
     options = gather(options, *GROUPS)
-    reading, workers, ranking, tracing = (asdict(group.pick(options)) for group in GROUPS)
-    if not _is_annotated(source):
-        source = annotate(source, Path(output, "store"), **reading, **workers)
-    discovery = discover(source, **reading, **workers, **ranking)
-    discovery.save(output)
-    traced = trace(source, **reading, **workers, **tracing)
-    traced.save(output)
+    corpus, workers, ranking, tracing = (asdict(group.pick(options)) for group in GROUPS)
+    reading = reading_of(source, options)
+    check_output(Path(output), RESULTS, reading.inputs)
+    stores = [part for part in reading.parts if isinstance(part, Corpus)]
+    if not stores or len(stores) < len(reading.parts):
+        stores = [write_store(reading, Path(output, "store"), workers_for(options))]
+    for store in stores:
+        store.check_dates(tracing["period"])
+    discovery = discover(stores, **corpus, **workers, **ranking)
+    traced = trace(stores, **corpus, **workers, **tracing)
+    # Both replace the earlier results at once, so that a failure leaves no mixture.
+    with replacing(Path(output), "run") as folder:
+        discovery.save(folder)
+        traced.save(folder)
     return discovery, traced
-
-
-def _is_annotated(source: Source) -> bool:
-    entries = source if isinstance(source, list | tuple) else [source]
-    return all(
-        isinstance(entry, Corpus) or (isinstance(entry, str | PathLike) and is_store(Path(entry)))
-        for entry in entries
-    )

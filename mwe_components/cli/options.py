@@ -26,7 +26,9 @@ def with_settings(*groups: type[Settings]) -> Callable[[Callable[..., None]], Ca
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def call(**given: Any) -> None:
-            command(**{name: value for name, value in given.items() if value not in (None, [])})
+            typed = {name: value for name, value in given.items() if value not in (None, [])}
+            _check_output(command.__name__, typed)
+            command(**typed)
 
         *own, _ = inspect.signature(command).parameters.values()
         types = {each.name: _option(each) for group in groups for each in fields(group)}
@@ -41,11 +43,21 @@ def with_settings(*groups: type[Settings]) -> Callable[[Callable[..., None]], Ca
     return decorate
 
 
+def _check_output(job: str, typed: dict[str, Any]) -> None:
+    """Look at the output folder first, for the jobs that only save their results at the end."""
+    from ..api.output import RESULTS, check_output, side_files  # `mwe --help` imports this module
+
+    if job in RESULTS:
+        check_output(typed["output"], [job], [*map(str, typed["inputs"]), *side_files(typed)])
+
+
 def _option(setting: Field[Any]) -> Any:
     kinds = get_args(setting.type) or (setting.type,)
     kind: Any = (
         list[str] if get_origin(setting.type) is tuple else str if str in kinds else kinds[0]
     )
     flags = setting.metadata["flags"] or ["--" + setting.name.replace("_", "-")]
-    default = "" if setting.default in (None, ()) else f"  [default: {setting.default}]"
+    default = (
+        "" if setting.default in (None, ()) or kind is bool else f"  [default: {setting.default}]"
+    )
     return Annotated[kind | None, typer.Option(*flags, help=setting.metadata["help"] + default)]

@@ -1,6 +1,7 @@
 """From raw text to tokens, through a spaCy pipeline."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,9 +10,12 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
+from ..annotations import Document
+from ..arrays import bounds_of
 from ..errors import MweError
 from ..matching.tokens import Tokens
 from .rows import Text
+from .splitting import passages, tokenize
 from .tokenizer import ChunkTokenizer
 
 
@@ -38,17 +42,43 @@ def is_plain(nlp: Language) -> bool:
 
 def make_doc(nlp: Language, text: Text) -> Doc:
     """Tokenise a text, and put its date and marks on it before any component sees it."""
-    return text.document.put_on(nlp.tokenizer(text.text))
+    return text.document.put_on(tokenize(nlp.tokenizer, text.text))
 
 
 def annotate_texts(nlp: Language, texts: Sequence[Text]) -> Tokens:
     """Run a pipeline over a batch of texts."""
     if is_plain(nlp):
         return _chunk_tokenizer(nlp.tokenizer)(texts, nlp.lang or "xx")
-    docs = (make_doc(nlp, text) for text in texts)
-    # A parser's memory grows with the text in a batch, so long documents go one at a time.
-    batch_size = max(1, 50_000 // max(1, *(len(text.text) for text in texts)))
-    return Tokens.from_docs(list(nlp.pipe(docs, batch_size=batch_size)))
+    # A parser's memory grows with the text in a batch, so a long document goes in passages.
+    cuts = [passages(text.text) for text in texts]
+    pieces = [
+        Text(passage, text.document._replace(marks=())) if len(parts) > 1 else text
+        for text, parts in zip(texts, cuts, strict=True)
+        for passage in parts
+    ]
+    batch_size = max(1, 50_000 // max(1, *(len(piece.text) for piece in pieces)))
+    docs = nlp.pipe((make_doc(nlp, piece) for piece in pieces), batch_size=batch_size)
+    tokens = Tokens.from_docs(list(docs))
+    firsts = bounds_of([len(parts) for parts in cuts])
+    documents = [
+        _joined(text.document, parts, tokens.documents[first : first + len(parts)])
+        for text, parts, first in zip(texts, cuts, firsts.tolist(), strict=False)
+    ]
+    return replace(tokens, documents=documents, bounds=tokens.bounds[firsts])
+
+
+def _joined(whole: Document, parts: Sequence[str], annotated: Sequence[Document]) -> Document:
+    """Gather the spans that components set on a document's passages."""
+    if len(parts) == 1:
+        return annotated[0]
+    origins = bounds_of([len(part) for part in parts]).tolist()
+    found = [
+        mark._replace(start=origin + mark.start, end=origin + mark.end)
+        for origin, document in zip(origins, annotated, strict=False)
+        for mark in document.marks
+    ]
+    replaced = {mark.key for mark in found}
+    return whole._replace(marks=(*(m for m in whole.marks if m.key not in replaced), *found))
 
 
 _chunk_tokenizer = lru_cache(4)(ChunkTokenizer)

@@ -14,14 +14,15 @@ from typing import IO, Any
 import chardet
 
 from ..errors import MweError
+from . import limits
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 _SAMPLE_BYTES = 1 << 20
-# Unicode, and the code pages in which Windows saves "ANSI" text.
+# Unicode, the code pages in which Windows saves "ANSI" text, and a few that old corpora use.
 _ENCODINGS = [
-    *["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
+    *["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
     *[f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)],
-    *["gb18030", "big5"],
+    *["gb18030", "big5", "mac-roman", "iso8859-2", "koi8-r"],
 ]
 _LEAST_CONFIDENCE = 0.03
 
@@ -68,10 +69,26 @@ def open_text(
             ) from error
 
 
+def lines_of(file: IO[str], path: Path, limit: int | None = None) -> Iterator[str]:
+    """Yield a file's lines, and refuse an endless one before it fills the memory."""
+    limit = limit or limits.RECORD_CHARACTERS
+    number = 0
+    while line := file.readline(limit + 1):
+        number += 1
+        if len(line) > limit:
+            raise limits.too_large(f"{path}, line {number}: the line", limit)
+        yield line
+
+
 def _recognise(file: IO[bytes]) -> str:
     """Name a file's encoding. Where nothing is clear it is UTF-8, which fails if it is wrong."""
     sample = file.read(_SAMPLE_BYTES)
     file.seek(0)
+    # A few stray bytes make damaged UTF-8, which a code page would garble without a word.
+    readable = sample.decode("utf-8", "ignore")
+    intact = readable.encode()
+    if len(intact) - len(readable) >= len(sample) - len(intact) and b"\0" not in sample:
+        return "utf-8"
     found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS)
     clear = found["confidence"] >= _LEAST_CONFIDENCE or found["encoding"] == "Windows-1252"
-    return found["encoding"] if clear and found["encoding"] not in (None, "ascii") else "utf-8"
+    return (clear and found["encoding"]) or "utf-8"

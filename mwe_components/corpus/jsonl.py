@@ -1,31 +1,49 @@
-"""Reading JSON Lines."""
+"""Reading JSON Lines, or one JSON array of the same objects."""
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 from ..errors import MweError
 from ..settings import CorpusSettings
-from .files import open_text
-from .rows import Fields, Text
+from . import limits
+from .files import lines_of, open_text
+from .rows import Entry
 
 
-def read_jsonl(path: Path, settings: CorpusSettings) -> Iterator[Text]:
-    """Yield a text for each line that is not blank."""
-    fields_among = lru_cache(partial(Fields.among, settings=settings))
+def read_json(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
+    """Yield the object on each line that is not blank, or each item of an array."""
     with open_text(path, settings.encoding) as file:
-        for number, line in enumerate(file, 1):
+        started = False
+        for number, line in enumerate(lines_of(file, path), 1):
             if line.isspace():
                 continue
-            try:
-                row = json.loads(line)
-                if not isinstance(row, dict):
-                    raise MweError('expected an object such as {"date": "1990", "text": "..."}')
-                yield fields_among(tuple(row)).read(row)
-            except json.JSONDecodeError as error:
-                raise MweError(
-                    f"{path}, line {number}: not valid JSON ({error.msg}: column {error.pos + 1})."
-                ) from None
-            except MweError as error:
-                raise MweError(f"{path}, line {number}: {error}.") from None
+            if not started and line.lstrip()[0] == "[":
+                rest = file.read(limits.RECORD_CHARACTERS)
+                if file.read(1):
+                    raise limits.too_large(f"{path}: the array", limits.RECORD_CHARACTERS)
+                for item, row in enumerate(_load(line + rest, path, number), 1):
+                    yield _entry(row, path, f"{number}, item {item}")
+                return
+            started = True
+            yield _entry(_load(line, path, number), path, number)
+
+
+def _load(text: str, path: Path, line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        line += text.rstrip().count("\n", 0, error.pos)
+        cause = f"{error.msg}: column {error.colno}"
+    except (ValueError, RecursionError):
+        cause = "a number is too long, or nesting too deep"
+    raise MweError(f"{path}, line {line}: not valid JSON ({cause}). Give each object one line.")
+
+
+def _entry(row: object, path: Path, place: int | str) -> Entry:
+    if not isinstance(row, dict):
+        raise MweError(
+            f'{path}, line {place}: expected an object such as {{"date": "1990", "text": "..."}}.'
+        )
+    return place, row, None

@@ -1,13 +1,30 @@
 """From a row of named fields to a text and what is known about it."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..annotations import NGRAMS, Document, Mark
 from ..errors import MweError
+from ..matching.lexicon import fold
 from ..settings import CorpusSettings
-from .dates import parse_date
+from . import limits
+from .sheets import cell_text, column_key
+from .tables import unguard
+
+# What every reader yields for a document: its place in the file, its fields, and its content
+# (text, `Lines` or a Doc), unless the content is among the fields.
+Entry = tuple[int | str, Mapping[Any, Any], Any]
+
+NO_FIELD = "none"
+# The names of the three columns in the exports of concordancers.
+CONCORDANCE = (
+    ("left", "left_context", "context_before", "pre"),
+    ("match", "kwic", "node", "hit", "keyword", "query_item"),
+    ("right", "right_context", "context_after", "post"),
+)
+_STRUCTURE = re.compile(r"</?[sp]>")
 
 
 class Text(NamedTuple):
@@ -17,81 +34,148 @@ class Text(NamedTuple):
     document: Document
 
 
+class Part(NamedTuple):
+    """A file or a DataFrame, which can be read more than once. `unit` is line, row or such."""
+
+    name: str
+    unit: str
+    entries: Callable[[], Iterator[Entry]]
+
+    def fault(self, place: int | str, error: MweError) -> MweError:
+        """Say where an error arose."""
+        where = f"{self.name}, {self.unit} {place}" if place else self.name
+        return MweError(f"{where}: {str(error).removesuffix('.')}.")
+
+
 @dataclass(frozen=True)
 class Fields:
     """The names, as a row spells them, of the fields that matter."""
 
-    text: str
-    date: str | None
-    id: str | None
-    count: str | None
-    mark: tuple[str, str, str] | None  # target, start, end
+    names: tuple[Any, ...]
+    settings: CorpusSettings
+    text: Any
+    dates: tuple[Any, ...]
+    id: Any
+    count: Any
+    target: Any
+    offsets: tuple[Any, Any] | None
+    concordance: tuple[Any, ...] | None
 
     @classmethod
-    def among(cls, names: Iterable[str], settings: CorpusSettings) -> "Fields":
-        """Find the fields in any letter case. Rows may lack a date or an id, but not a text."""
-        spelled = {name.strip().lower(): name for name in names}
+    def among(cls, names: tuple[Any, ...], settings: CorpusSettings) -> "Fields":
+        """Find the fields in any letter case. Where two differ only so, the exact name wins."""
+        spelled = {column_key(name): name for name in reversed(names)}
 
-        def find(*wanted: str | None) -> str | None:
-            return next((spelled[w.lower()] for w in wanted if w and w.lower() in spelled), None)
+        def find(wanted: Iterable[str | None]) -> list[Any]:
+            found = (w if w in names else spelled.get(column_key(w)) for w in wanted if w)
+            return [name for name in found if name is not None]
 
-        def require(wanted: str, option: str) -> str:
-            found = find(wanted)
-            if found is None:
-                raise MweError(
-                    f"there is no field {wanted!r}, only {', '.join(spelled.values()) or 'none'}. "
-                    f"Name the right one with {option}"
-                )
-            return found
+        def first(*wanted: str | None) -> Any:
+            return next(iter(find(wanted)), None)
 
-        target, start, end = find("target"), find("start"), find("end")
+        text, target = first(settings.text_field), first("target", "expression")
+        start, end = first("start"), first("end")
+        offsets = (start, end) if text and target and start and end else None
+        parts = tuple(first(*spellings) for spellings in CONCORDANCE)
+        is_concordance = all(parts) and not offsets and settings.text_field == "text"
         return cls(
-            require(settings.text_field, "--text-field"),
-            find(*date_fields(settings)),
-            find(settings.id_field or "id"),
-            settings.count_field and require(settings.count_field, "--count-field"),
-            (target, start, end) if target and start and end else None,
+            names,
+            settings,
+            text,
+            tuple(find(date_fields(settings))),
+            first(*id_fields(settings)),
+            first(settings.count_field),
+            target,
+            offsets,
+            parts if is_concordance else None,
         )
 
-    def read(self, row: Mapping[Any, Any]) -> Text:
-        """Interpret one row."""
-        text, name = row[self.text], row.get(self.id)
-        if not isinstance(text, str | None):
-            raise MweError(f"the field {self.text!r} holds {text!r:.40}, not text")
-        text = text or ""
-        try:
-            text.isascii() or text.encode()
-        except UnicodeEncodeError as error:
-            raise MweError(f"the text has half a surrogate pair at offset {error.start}") from None
-        document = Document(
-            None if name in (None, "") else str(name),
-            parse_date(row.get(self.date)),
-            _whole_number(row, self.count) if self.count else 1,
-            self._marks(row, text),
-        )
-        return Text(text, document)
+    def name(self, row: Mapping[Any, Any]) -> str | None:
+        """Return a row's id."""
+        if self.id is None:
+            return None
+        name = row[self.id]
+        return unguard((name if type(name) is str else cell_text(name)).strip()) or None
 
-    def _marks(self, row: Mapping[Any, Any], text: str) -> tuple[Mark, ...]:
-        if self.mark is None or row[self.mark[0]] in (None, ""):
-            return ()
-        target = str(row[self.mark[0]])
-        start, end = _whole_number(row, self.mark[1]), _whole_number(row, self.mark[2])
+    def weight(self, row: Mapping[Any, Any]) -> int:
+        """Return how many times a row counts, given that a field for that is named."""
+        if self.count is None:
+            raise missing_field(self.settings.count_field, self.names, "--count-field")
+        return _whole_number(row, self.count)
+
+    def read(self, row: Mapping[Any, Any]) -> tuple[str, tuple[Mark, ...]]:
+        """Return a row's text, and the occurrence that it marks, if any."""
+        if self.concordance:
+            left, match, right = (
+                _STRUCTURE.sub(" ", unguard(_text(row, name))) for name in self.concordance
+            )
+            if not match.strip():
+                raise MweError(f"the field {self.concordance[1]!r} is empty")
+            # Most concordancers drop the spaces around the match.
+            left += " " * bool(re.match(r"[^\s(\[{“‘„«'’/-]", left[-1:]) and match[0] != " ")
+            right = " " * bool(re.match(r"[\w(\[{“‘„«]", right) and match[-1] != " ") + right
+            start = len(left) + len(match) - len(match.lstrip())
+            text = left + match + right
+            return text, self._mark(row, text, start, start + len(match.strip()))
+        if self.text is None:
+            raise missing_field(self.settings.text_field, self.names, "--text-field")
+        text = _text(row, self.text)
+        if self.offsets is None or all(row[name] in (None, "") for name in self.offsets):
+            return text, ()
+        start, end = (_whole_number(row, name) for name in self.offsets)
         if end > len(text) or not text[start:end].strip():
             raise MweError(
                 f"the offsets {start} to {end} mark nothing in a text of {len(text)} characters"
             )
+        return text, self._mark(row, text, start, end)
+
+    def _mark(self, row: Mapping[Any, Any], text: str, start: int, end: int) -> tuple[Mark]:
+        """Mark an occurrence of the row's target, or else of the words that it spells."""
+        target = unguard(_text(row, self.target).strip()) if self.target else ""
+        target = target or " ".join(re.split(r"[\s-]+", fold(text[start:end].strip())))
         return (Mark(start, end, NGRAMS, target, target),)
 
 
 def date_fields(settings: CorpusSettings) -> list[str]:
-    """List the names under which a date is looked for, in lower case and best first."""
-    return [settings.date_field.lower()] if settings.date_field else ["date", "year"]
+    """List the names under which a date is looked for, best first."""
+    named = settings.date_field
+    return [] if named == NO_FIELD else [named] if named else ["date", "year"]
 
 
-def _whole_number(row: Mapping[Any, Any], name: str) -> int:
+def id_fields(settings: CorpusSettings) -> list[str]:
+    """List the names under which an id is looked for. A named one may be the metadata's only."""
+    named = settings.id_field
+    if named == NO_FIELD:
+        return []
+    return [named, *["id"] * bool(settings.metadata)] if named else ["id"]
+
+
+def missing_field(wanted: str | None, names: Iterable[Any], option: str) -> MweError:
+    """Say that a field is missing, and list those that exist."""
+    listed = ", ".join(" ".join(str(name).split()) for name in names if name != "")
+    others = f"only {listed:.400}" if listed else "nor any other"
+    return MweError(f"there is no field {wanted!r}, {others}. Name the right one with {option}")
+
+
+def _text(row: Mapping[Any, Any], name: Any) -> str:
+    text = row[name]
+    if type(text) is not str:
+        if not isinstance(text, str | int | float | None):
+            raise MweError(f"the field {name!r} holds {text!r:.40}, not text")
+        text = cell_text(text)
+    if len(text) > limits.DOCUMENT_CHARACTERS:
+        raise limits.too_large("the text", limits.DOCUMENT_CHARACTERS)
+    try:
+        text.isascii() or text.encode()
+    except UnicodeEncodeError as error:
+        raise MweError(f"the text has half a surrogate pair at offset {error.start}") from None
+    return text
+
+
+def _whole_number(row: Mapping[Any, Any], name: Any) -> int:
     try:
         number = float(row[name])
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         number = -1.0
     if not (0 <= number < 2**53 and number.is_integer()):
         raise MweError(f"the field {name!r} holds {row[name]!r:.40}, not a whole number from 0")

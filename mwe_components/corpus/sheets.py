@@ -2,23 +2,26 @@
 
 import csv
 import re
+import zipfile
 from collections.abc import Collection, Iterator
 from datetime import datetime, time
-from itertools import chain
+from itertools import chain, islice
+from math import isnan
 from pathlib import Path
+from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ..errors import MweError
-from .files import format_of, open_bytes, open_text
+from . import limits
+from .files import format_of, lines_of, open_bytes, open_text
 
 Row = tuple[int, list[str]]
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-LONGEST_CELL = 1 << 30
 
 _SEPARATORS = ",;\t|"
-_SAMPLE_CHARACTERS = 1 << 20
+_HEAD_LINES = 2000
 _SAMPLE_LINES = 50
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"[^"]*+(?:""[^"]*+)*+(?:" *(?![^\t\r\n])|\Z)')
 
@@ -35,28 +38,48 @@ def read_sheets(
         return
     try:
         with open_bytes(path) as file:
+            _check_size(path, file)
             book = CalamineWorkbook.from_filelike(file)
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+                rows = _cells(book, about.name, merges=format_of(path) != ".ods")
                 yield about.name, enumerate((list(map(cell_text, row)) for row in rows), 1)
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile) as error:
         raise MweError(f"{path}: cannot read the workbook: {error}.") from error
 
 
 def cell_text(value: object) -> str:
     """Spell a typed cell as a person would: 1790.0 is 1790, and midnight is just the day."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else "" if isnan(value) else str(value)
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return "" if value is None else str(value)
 
 
+def _check_size(path: Path, file: IO[bytes]) -> None:
+    if zipfile.is_zipfile(file):
+        unpacked = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+        if unpacked > limits.UNPACKED_BYTES:
+            raise limits.too_large(f"{path}, decompressed,", limits.UNPACKED_BYTES, "bytes")
+    file.seek(0)
+
+
+def _cells(book: CalamineWorkbook, name: str, *, merges: bool) -> list[list[Any]]:
+    """Read a sheet. A cell that is merged down several rows, as a year may be, is in each."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return rows
+
+
 def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iterator[Row]:
-    csv.field_size_limit(LONGEST_CELL)
+    csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
     with open_text(path, encoding, newline="") as file:
-        head = file.readlines(_SAMPLE_CHARACTERS)
+        lines = lines_of(file, path)
+        head = list(islice(lines, _HEAD_LINES))
         header = next((line for line in head[:_SAMPLE_LINES] if _has_cell(line, names)), None)
         if head and (declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # a hint to Excel
             separator, head[0] = declared[1], "\n"
@@ -67,7 +90,7 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
         # Spreadsheets quote cells. Scripts that join cells with tabs leave quotation marks bare.
         bare = separator == "\t" and '"' in _QUOTED_CELL.sub("", "".join(head))
         reader = csv.reader(
-            chain(head, file),
+            chain(head, lines),
             delimiter=separator,
             quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
             skipinitialspace=header is None or f"{separator} " in header,
@@ -78,6 +101,9 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
             for number, cells in enumerate(reader, 1):
                 yield number, cells
         except csv.Error as error:
+            if "limit" in str(error):
+                what = f"{path}, row {number + 1}: a cell"
+                raise limits.too_large(what, limits.DOCUMENT_CHARACTERS) from error
             raise MweError(
                 f"{path}, row {number + 1}: a quoted cell does not end properly ({error}). "
                 "Double each quotation mark inside a cell."
@@ -92,7 +118,7 @@ def _separator(sample: str) -> str:
     """Recognise the separator. A single column has none, and a tab then splits nothing."""
     from clevercsv import Detector  # slow to import, and most runs read no table
 
-    dialect = Detector().detect(sample, delimiters=list(_SEPARATORS))
+    dialect = Detector().detect(sample.replace("\0", ""), delimiters=list(_SEPARATORS))
     return (dialect and dialect.delimiter) or "\t"
 
 

@@ -1,10 +1,13 @@
 """The store: DocBin shards, and a manifest that describes them."""
 
 import json
+import os
 import pickle
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
 from isal import isal_zlib
 from spacy.tokens import Doc, DocBin
@@ -13,8 +16,11 @@ from spacy.vocab import Vocab
 from ..errors import MweError
 from ..matching.lexicon import Kind
 from ..matching.tokens import Tokens
+from ..periods import Periods
 from . import shards
+from .ownership import UNFINISHED, checksum, is_plain_name
 
+# Raised only by a change that an earlier release would misread. It ignores keys that it lacks.
 FORMAT = 1
 MANIFEST = "manifest.json"
 DOCBIN = ".spacy"
@@ -35,15 +41,24 @@ class Shard:
     span_keys: Sequence[str]
     words_by_date: dict[str, int]
     first_number: int = 1
+    bytes: int | None = None
+    crc32: str | None = None
+    digest: str | None = None  # of the documents and the pipeline that made it
 
     @classmethod
     def write(cls, tokens: Tokens, path: Path) -> "Shard":
         """Save a batch of documents, in the format that the suffix names."""
-        if path.suffix == SCRATCH:
-            strings = dict(tokens.strings)
-            path.write_bytes(pickle.dumps(replace(tokens, strings=strings), protocol=5))
+        scratch = path.suffix == SCRATCH
+        if scratch:
+            data = pickle.dumps(replace(tokens, strings=dict(tokens.strings)), protocol=5)
         else:
-            path.write_bytes(shards.encode(tokens))
+            data = shards.encode(tokens)
+        try:
+            path.unlink(missing_ok=True)  # it may be a link to a finished store's shard
+            path.write_bytes(data)
+        except OSError as error:
+            advice = " Set TMPDIR to a folder with room." if scratch else ""
+            raise MweError(f"{path}: cannot write the shard: {error.strerror}.{advice}") from error
         others = (tokens.kinds != Kind.WORD).nonzero()[0].searchsorted(tokens.bounds)
         before = tokens.bounds - others
         words = (before[1:] - before[:-1]) * tokens.weights
@@ -60,18 +75,54 @@ class Shard:
             sorted({*tokens.strings, "LEMMA"}),
             sorted({mark.key for document in tokens.documents for mark in document.marks}),
             words_by_date,
+            bytes=len(data),
+            crc32=None if scratch else checksum(path),
         )
 
-    def load(self) -> Tokens:
-        """Read the shard's arrays. A document without an id gets its number in the corpus."""
-        try:
-            data = self.path.read_bytes()
+    @classmethod
+    def from_entry(cls, folder: Path, entry: Mapping[str, Any]) -> "Shard":
+        """Invert `entry`."""
+        # Only DocBins beside the manifest: a store from someone else must not name a pickle.
+        if not is_plain_name(entry["file"]) or not entry["file"].endswith(DOCBIN):
+            raise ValueError(entry["file"])
+        return cls(folder / entry["file"], **{key: entry[key] for key in _SAVED if key in entry})
+
+    def entry(self) -> dict[str, Any]:
+        """Describe the shard for a manifest."""
+        return {"file": self.path.name, **{key: getattr(self, key) for key in _SAVED}}
+
+    def check_size(self) -> None:
+        """Notice a missing or truncated file without reading it."""
+        with self._reading():
+            if self.bytes not in (self.path.stat().st_size, None):
+                raise ValueError(self.bytes)
+
+    def is_intact(self) -> bool:
+        """Tell whether the file is known to be as it was written."""
+        return self.path.is_file() and checksum(self.path) == self.crc32
+
+    def docs(self, vocab: Vocab) -> Iterator[Doc]:
+        """Read the shard's documents as Docs."""
+        with self._reading():
             scratch = self.path.suffix == SCRATCH
-            tokens = pickle.loads(data) if scratch else shards.decode(data, self.lang)
+            data = shards.encode(self.load()) if scratch else self.path.read_bytes()
+            return DocBin().from_bytes(data).get_docs(vocab)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
         except (OSError, KeyError, ValueError, isal_zlib.error) as error:  # type: ignore[misc]
             raise MweError(
                 f"{self.path}: the shard is missing or damaged. Run mwe annotate again."
             ) from error
+
+    def load(self) -> Tokens:
+        """Read the shard's arrays. A document without an id gets its number in the corpus."""
+        with self._reading():
+            data = self.path.read_bytes()
+            scratch = self.path.suffix == SCRATCH
+            tokens = pickle.loads(data) if scratch else shards.decode(data, self.lang)
         documents = [
             document if document.id is not None else document._replace(id=str(number))
             for number, document in enumerate(tokens.documents, self.first_number)
@@ -79,11 +130,16 @@ class Shard:
         return replace(tokens, documents=documents)
 
 
+_SAVED = [each.name for each in fields(Shard) if each.name not in ("path", "first_number")]
+
+
 @dataclass(frozen=True)
 class Corpus:
     """Annotated documents on disk. Every job takes one as its source."""
 
     shards: Sequence[Shard]
+    inputs: Sequence[str] = ()  # the files and folders that it was just read from
+    ambiguity: str | None = None  # why some dates were cut down to their years
 
     @classmethod
     def of(cls, shards: Iterable[Shard]) -> "Corpus":
@@ -100,33 +156,28 @@ class Corpus:
     @classmethod
     def open(cls, folder: str | Path) -> "Corpus":
         """Open a store that `annotate` wrote."""
-        path = Path(folder).absolute() / MANIFEST
-        try:
-            manifest = json.loads(path.read_text("utf-8"))
-            version, entries = manifest["mwe_store_format"], manifest["shards"]
-            if version <= FORMAT:
-                return cls.of(
-                    Shard((path.parent / entry.pop("file")).with_suffix(DOCBIN), **entry)
-                    for entry in entries
-                )
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise MweError(f"{path}: the manifest is missing or damaged.") from error
-        raise MweError(
-            f"{path}: the store has format {version}, and this release reads up to {FORMAT}. "
-            "Upgrade mwe-components."
-        )
+        corpus = read_manifest(Path(folder))
+        for shard in corpus.shards:
+            shard.check_size()
+        return corpus
 
     def manifest(self) -> dict[str, object]:
         """Describe the shards for `open`."""
-        entries = [{"file": shard.path.name, **asdict(shard)} for shard in self.shards]
-        for entry in entries:
-            del entry["path"], entry["first_number"]
-        return {"mwe_store_format": FORMAT, "shards": entries}
+        entries = [shard.entry() for shard in self.shards]
+        return {"mwe_store_format": FORMAT, "ambiguity": self.ambiguity, "shards": entries}
 
     def docs(self, vocab: Vocab) -> Iterator[Doc]:
         """Yield the documents as Docs."""
         for shard in self.shards:
-            yield from DocBin().from_disk(shard.path).get_docs(vocab)
+            yield from shard.docs(vocab)
+
+    def check_dates(self, period: str | None) -> None:
+        """Refuse dates of unknown day and month order, where periods would be under a year."""
+        if self.ambiguity is None:
+            return
+        days = [f"{date}-01-01"[:10] for date in self.words_by_date]
+        if Periods.covering(days, period).unit != "Y":
+            raise MweError(self.ambiguity)
 
     @property
     def lang(self) -> str:
@@ -159,6 +210,30 @@ class Corpus:
         return {name: sum(getattr(shard, name) for shard in self.shards) for name in names}
 
 
+def read_manifest(folder: Path) -> Corpus:
+    """Describe a store without looking at its shards."""
+    path = folder.absolute() / MANIFEST
+    if not path.exists() and (folder / (UNFINISHED + MANIFEST)).exists():
+        raise MweError(f"{folder}: the store is unfinished. Run mwe annotate again to resume it.")
+    try:
+        manifest = json.loads(path.read_text("utf-8"))
+        version = manifest["mwe_store_format"]
+        if version <= FORMAT:
+            corpus = Corpus.of(Shard.from_entry(path.parent, each) for each in manifest["shards"])
+            return replace(corpus, ambiguity=manifest.get("ambiguity"))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise MweError(f"{path}: the manifest is missing or damaged.") from error
+    raise MweError(
+        f"{path}: the store has format {version}, and this release reads up to {FORMAT}. "
+        "Upgrade mwe-components."
+    )
+
+
 def is_store(path: Path) -> bool:
-    """Tell a store from a folder of input files."""
-    return (path / MANIFEST).is_file() and any(path.glob(f"*{DOCBIN}"))
+    """Tell a store, even an unfinished or a damaged one, from a folder of input files."""
+    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return False
+    if not (path / MANIFEST).is_file():
+        return (path / (UNFINISHED + MANIFEST)).is_dir()
+    first = path / f"{0:05}{DOCBIN}"
+    return first.exists() or b'"mwe_store_format"' in (path / MANIFEST).read_bytes()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from ..errors import MweError
 from .sheets import Row, column_key, read_sheets
 
 TITLE_ROWS = 50
+_USUAL = {"id", "date", "year"}
 _GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
 
 
@@ -18,7 +19,7 @@ _GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
 class Table:
     """A header, and the rows below it that are not empty, each as wide as the header."""
 
-    place: str
+    sheet: str
     header: list[str]
     rows: Iterator[Row]
 
@@ -47,7 +48,7 @@ def read_records(
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield each row's number, and its trimmed cells by column name in lower case.
 
-    The header is the first row that has the required columns, so a title may stand above it.
+    The header is the row that has the required columns, so a title may stand above it.
     """
     table = next(find_tables(Path(path), [required], encoding))
     keys = list(map(column_key, table.header))
@@ -69,17 +70,20 @@ def find_tables(
     found = False
     for sheet, rows in read_sheets(path, encoding, names):
         place = f"{path}, sheet {sheet!r}" if sheet else str(path)
-        first, last = (header_row - 1, header_row) if header_row else (0, TITLE_ROWS)
-        for number, cells in islice(rows, first, last):
-            keys = list(map(column_key, cells))
-            if layout := next((each for each in wanted if each <= set(keys)), None):
-                if twice := [key for key in layout if keys.count(key) > 1]:
-                    raise MweError(f"{place}, row {number}: two columns are named {twice[0]!r}.")
-                found = True
-                least = max(map(keys.index, layout)) + 1
-                yield Table(place, cells, _body(place, rows, least, len(cells)))
-                break
-            seen.append((number, [cell.strip() for cell in cells if cell.strip()]))
+        head = list(islice(rows, header_row or TITLE_ROWS))
+        tops = [(number, list(map(column_key, cells))) for number, cells in head]
+        tops = tops[header_row - 1 :] if header_row else tops
+        headers = [(n, keys, each) for n, keys in tops for each in wanted if each <= set(keys)]
+        if not headers:
+            seen.extend((n, list(filter(None, map(str.strip, head[n - 1][1])))) for n, _ in tops)
+            continue
+        # Notes above the table, such as "Format, text", name fewer columns than its header.
+        number, keys, layout = max(headers, key=lambda top: len({*top[1]} & (names | _USUAL)))
+        if twice := [key for key in layout | _USUAL if keys.count(key) > 1]:
+            raise MweError(f"{place}, row {number}: two columns are named {min(twice)!r}.")
+        found, header = True, head[number - 1][1]
+        least = max(map(keys.index, layout)) + 1
+        yield Table(sheet, header, _body(place, chain(head[number:], rows), least, header))
     if not found:
         raise _no_header(path, layouts[0], seen, advice)
 
@@ -89,9 +93,10 @@ def unguard(cell: str) -> str:
     return _GUARD.sub("", cell) if cell[:1] == "'" else cell
 
 
-def _body(place: str, rows: Iterator[Row], least: int, width: int) -> Iterator[Row]:
+def _body(place: str, rows: Iterator[Row], least: int, header: list[str]) -> Iterator[Row]:
+    width = len(header)
     for number, cells in rows:
-        if not any(map(str.strip, cells)):
+        if not any(map(str.strip, cells)) or cells == header:  # joined files repeat the header
             continue
         if len(cells) != width:
             if len(cells) < least or any(map(str.strip, cells[width:])):

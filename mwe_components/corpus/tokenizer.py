@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from unicodedata import is_normalized
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ from ..arrays import Bools, Ints, bounds_of, ranges, run_starts
 from ..matching.column import Column
 from ..matching.tokens import Tokens
 from .rows import Text
+from .splitting import bounded, split_composed
 
 _CHUNKS_REMEMBERED = 1_000_000
 # Goes between chunks that are tokenised in one call. No special case contains it.
@@ -20,7 +22,7 @@ _IS_SPACE = np.array([byte < 128 and chr(byte).isspace() for byte in range(256)]
 
 
 class ChunkTokenizer:
-    """Gives the same tokens as a spaCy `Tokenizer`, for many texts at once.
+    """Gives the same tokens as `splitting.tokenize`, for many texts at once.
 
     A chunk is a run of other characters with the white space after it. spaCy splits each chunk
     on its own, and then looks for special cases in the whole token sequence. A special case that
@@ -29,7 +31,7 @@ class ChunkTokenizer:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._model = tokenizer
-        self._joints = _joints(self._copy({}), tokenizer)
+        self._joints = _joints(bounded(tokenizer, Vocab(), {}), tokenizer)
         self._forget()
 
     def __call__(self, texts: Sequence[Text], lang: str) -> Tokens:
@@ -48,22 +50,9 @@ class ChunkTokenizer:
         bounds = bounds_of(lengths)[piece_bounds]
         return Tokens(lang, documents, bounds, self._spaces.take(rows), {"ORTH": orth})
 
-    def _copy(self, rules: dict) -> Tokenizer:
-        """Make a tokenizer whose vocabulary computes no lexical attributes."""
-        model = self._model
-        return Tokenizer(
-            Vocab(),
-            rules,
-            model.prefix_search,
-            model.suffix_search,
-            model.infix_finditer,
-            model.token_match,
-            model.url_match,
-            model.faster_heuristics,
-        )
-
     def _forget(self) -> None:
-        self._tokenizer = self._copy(self._model.rules)
+        # A bare vocabulary computes no lexical attributes.
+        self._tokenizer = bounded(self._model, Vocab(), self._model.rules)
         self._chunks: dict[str, int] = {}
         # Chunk c has the tokens `_bounds[c]` to `_bounds[c + 1]`.
         self._bounds: Ints = np.zeros(1, np.int64)
@@ -73,22 +62,28 @@ class ChunkTokenizer:
     def _learn(self, chunks: Sequence[str]) -> Ints:
         """Number these distinct chunks, and tokenise those that are new."""
         new = [chunk for chunk in chunks if chunk not in self._chunks]
-        if new:
-            padded = [chunk if chunk[-1].isspace() else chunk + " " for chunk in new]
-            doc = self._tokenizer(_SEPARATOR + _SEPARATOR.join(padded))
-            hashes, spaces, starts, lengths = doc.to_array(["ORTH", "SPACY", "IDX", "LENGTH"]).T
-            origins = bounds_of([len(_SEPARATOR) + len(chunk) for chunk in padded])
-            owners = np.searchsorted(origins, starts.astype(np.int64), side="right") - 1
-            ends = origins[:-1] + len(_SEPARATOR) + np.array([len(chunk) for chunk in new])
-            kept = starts != origins[owners]
-            spaces = (spaces == 1) & (starts + lengths < ends[owners])
-            sizes = np.bincount(owners[kept], minlength=len(new))
-            self._bounds = np.concatenate([self._bounds, self._bounds[-1] + np.cumsum(sizes)])
-            self._hashes = np.concatenate([self._hashes, hashes[kept]])
-            self._spaces = np.concatenate([self._spaces, spaces[kept]])
-            known = len(self._chunks)
-            self._chunks.update(zip(new, range(known, known + len(new)), strict=True))
+        # The rare chunks with decomposed accents take a slower way, so they go apart.
+        decomposed = [c for c in new if not c.isascii() and not is_normalized("NFC", c)]
+        for group in (decomposed, new):
+            if rest := [chunk for chunk in group if chunk not in self._chunks]:
+                self._add(rest)
         return np.array([self._chunks[chunk] for chunk in chunks], np.int64)
+
+    def _add(self, new: Sequence[str]) -> None:
+        padded = [chunk if chunk[-1].isspace() else chunk + " " for chunk in new]
+        doc = split_composed(self._tokenizer, _SEPARATOR + _SEPARATOR.join(padded))
+        hashes, spaces, starts, lengths = doc.to_array(["ORTH", "SPACY", "IDX", "LENGTH"]).T
+        origins = bounds_of([len(_SEPARATOR) + len(chunk) for chunk in padded])
+        owners = np.searchsorted(origins, starts.astype(np.int64), side="right") - 1
+        ends = origins[:-1] + len(_SEPARATOR) + np.array([len(chunk) for chunk in new])
+        kept = starts != origins[owners]
+        spaces = (spaces == 1) & (starts + lengths < ends[owners])
+        sizes = np.bincount(owners[kept], minlength=len(new))
+        self._bounds = np.concatenate([self._bounds, self._bounds[-1] + np.cumsum(sizes)])
+        self._hashes = np.concatenate([self._hashes, hashes[kept]])
+        self._spaces = np.concatenate([self._spaces, spaces[kept]])
+        known = len(self._chunks)
+        self._chunks.update(zip(new, range(known, known + len(new)), strict=True))
 
     def _joined(self, pieces: Column, bounds: Ints) -> Ints:
         """List the pieces that must be tokenised together with the one before."""

@@ -13,7 +13,9 @@ from spacy.util import get_lang_class
 
 _TYPES_REMEMBERED = 1 << 18
 _HYPHENS = "-‐‑"
-_PLAIN = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": None})
+_INVISIBLE = "\0\xad\u200b\u2060\ufeff"
+_PLAIN = str.maketrans("’‘ʼ‐‑", "'''--", _INVISIBLE)
+_LONGEST_LEMMA = 100
 _SENTENCE_ENDS = frozenset(Sentencizer.default_punct_chars)
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\r|\u2029")
 
@@ -63,7 +65,9 @@ def lemmatizer(lang: str) -> Callable[[str], str]:
 
     @lru_cache(_TYPES_REMEMBERED)
     def lemma_of(word: str) -> str:
-        return lemmatize(word.translate(_PLAIN), lang) if kind_of(word) == Kind.WORD else word
+        if kind_of(word) != Kind.WORD or len(word) > _LONGEST_LEMMA:
+            return word
+        return lemmatize(unicodedata.normalize("NFC", word).translate(_PLAIN), lang)
 
     return lemma_of
 

@@ -21,7 +21,7 @@ def gather(options: Mapping[str, Any], *groups: type[Settings]) -> dict[str, Any
     _check_names(given, groups, "")
     if options.get("config") is None:
         return given
-    return _read_config(Path(options["config"])) | given
+    return _read_config(Path(options["config"])) | dict(options)
 
 
 def _read_config(path: Path) -> dict[str, Any]:

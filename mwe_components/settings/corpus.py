@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from ..errors import MweError
 from .base import Settings, setting
+
+DATE_FORMATS = ("dmy", "mdy", "excel", "unix", "unix-ms")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,10 +17,35 @@ class CorpusSettings(Settings):
     )
     lang: str | None = setting(None, "Language code. By default the model's, else en.")
     text_field: str = setting("text", "The field that holds the text.")
-    date_field: str | None = setting(None, "The field that holds the date: else date or year.")
-    id_field: str | None = setting(None, "The field that names the document: else id.")
+    date_field: str | None = setting(
+        None, "The field that holds the date, or none. By default date or year."
+    )
+    id_field: str | None = setting(
+        None, "The field that names the document, or none. By default id."
+    )
     count_field: str | None = setting(None, "The field that says how many times a row counts.")
-    encoding: str | None = setting(None, "The encoding of text files, if it is not UTF-8.")
+    metadata: str | None = setting(None, "A table that gives the date of each file or id.")
+    date_format: str | None = setting(
+        None, f"For unclear dates: {', '.join(DATE_FORMATS)}, or a pattern such as %m/%d/%y."
+    )
+    encoding: str | None = setting(None, "The encoding of text files, if it is not recognised.")
+    header_row: int | None = setting(
+        None, "The row that names a table's columns, if it is not recognised.", minimum=1
+    )
+    sheet: str | None = setting(None, "Which sheet of a workbook to read, or all.")
+    columns: str | None = setting(
+        None, "The columns of a vertical file, such as word,tag,lemma, if they are not recognised."
+    )
+    by_line: bool = setting(False, "Take each line of a text file as a document.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        given = self.date_format
+        if given not in (None, *DATE_FORMATS) and "%y" not in str(given).lower():
+            raise MweError(
+                f"date_format must be {', '.join(DATE_FORMATS)}, or a pattern with a year such as "
+                f"%m/%d/%y, not {given!r}."
+            )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -78,3 +78,29 @@ def test_faults_name_their_line(write, monkeypatch, old, new, message):
     monkeypatch.setattr(conllu, "_BLOCK_SIZE", 50)
     with pytest.raises(mwe.MweError, match=message):
         list(mwe.read(write(TREEBANK.replace(old, new))))
+
+
+@pytest.mark.parametrize(
+    ("comments", "options", "expected"),
+    [
+        (["# date = 1990", "# date = 1990", "# date = 1991"], {}, [(None, "1990"), (None, "1991")]),
+        (["# newdoc id = a\n\n# meta::date = 1990", "# id = 2"], {}, [("a", "1990")]),
+        (["# newdoc id = a\n# newdoc date = 1990", "# dated = no"], {}, [("a", "1990")]),
+        (["# doc = a", "# doc = a", "# doc = b"], {"id_field": "doc"}, [("a", None), ("b", None)]),
+        (["# newdoc\n# meta::dateMade = 1990"], {"date_field": "datemade"}, [(None, "1990")]),
+        (
+            ["# date = 1/2/1990", "# date = 13/2/1990"],
+            {},
+            [(None, "1990-02-01"), (None, "1990-02-13")],
+        ),
+    ],
+)
+def test_comments_that_start_and_date_documents(write, documents, comments, options, expected):
+    path = write("".join(f"{each}\n1 a a X _ _ _ _ _ _\n\n" for each in comments))
+    assert [found[:2] for found in documents(path, **options)] == expected
+
+
+def test_small_files_share_a_shard(saved, tmp_path):
+    paths = [saved(f"{name}.conllu", "1\ta" + "\t_" * 8) for name in "abc"]
+    [shard] = mwe.annotate(paths, tmp_path / "store").shards
+    assert (shard.documents, shard.words) == (3, 3)

@@ -1,4 +1,6 @@
 import json
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 from spacy.tokens import DocBin
@@ -55,3 +57,33 @@ def test_a_newer_format_is_refused(jsonl, tmp_path):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"mwe_store_format": 99}))
     with pytest.raises(mwe.MweError, match="the store has format 99"):
         mwe.discover(tmp_path / "store")
+
+
+def test_a_store_of_the_first_format_opens(blank):
+    """Its files are frozen: every release must read them as they are."""
+    store = Path(__file__).parent / "stores" / "format-1"
+    assert mwe.Corpus.open(store).size == {"documents": 3, "undated": 1, "words": 16}
+    marked, _, parsed = mwe.read(store)
+    assert (marked._.mwe_id, marked._.mwe_date, parsed._.mwe_date) == ("a", "1990-01-31", "1650")
+    assert [(span.text, span.kb_id_) for span in marked.spans["mwe_ngrams"]] == [("red tape",) * 2]
+    table = mwe.discover(store, patterns=["ngram", "verb-obj"], min_count=1, jobs=1).candidates
+    counts = table.set_index("expression")["count"]
+    assert counts[["red tape", "cafés open", "take step"]].tolist() == [3, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"added_later": 1}, None),
+        ({"file": "../00000.spacy"}, "damaged"),
+        ({"bytes": 1}, "damaged"),
+    ],
+)
+def test_what_a_manifest_may_say(jsonl, tmp_path, change, message):
+    mwe.annotate(jsonl(["red tape"]), tmp_path / "store")
+    path = tmp_path / "store" / "manifest.json"
+    manifest = json.loads(path.read_text())
+    manifest["shards"][0] |= change
+    path.write_text(json.dumps(manifest))
+    with pytest.raises(mwe.MweError, match=message) if message else nullcontext():
+        assert mwe.Corpus.open(tmp_path / "store").size["words"] == 2

@@ -6,15 +6,6 @@ from mwe_components.corpus.tables import read_records, read_rows
 from mwe_components.corpus.target_lists import read_targets
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(name, content, encoding="utf-8"):
-        (tmp_path / name).write_bytes(content.encode(encoding))
-        return tmp_path / name
-
-    return save
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("separator", ",;\t|")
 def test_rows_in_any_separator_and_encoding(saved, separator, encoding):

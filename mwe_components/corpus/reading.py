@@ -1,0 +1,136 @@
+"""One pass over a source, which gives every format's documents their ids and dates."""
+
+import logging
+from collections.abc import Collection, Iterator
+from functools import lru_cache, partial
+from itertools import chain
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..annotations import Document
+from ..errors import MweError
+from ..settings import CorpusSettings
+from .dating import Dating
+from .metadata import Metadata, metadata_part
+from .parts import Source, entries_of, parts_of
+from .rows import NO_FIELD, Fields, Part, Text, missing_field
+from .sheets import column_key
+from .store import MANIFEST, Corpus, is_store
+from .token_lines import Lines
+
+logger = logging.getLogger(__name__)
+
+
+class Reading:
+    """Yields a source's contents in order, each in the form that it comes in.
+
+    `side_files` are other inputs, such as a target list, which a folder's corpus leaves out.
+    """
+
+    def __init__(
+        self, source: Source, settings: CorpusSettings, side_files: Collection[str] = ()
+    ) -> None:
+        entries, self._stream = entries_of(source)
+        sides = [*side_files, *filter(None, [settings.metadata])]
+        self.settings = settings
+        self.parts = parts_of(entries, settings, {Path(file).resolve() for file in sides})
+        self.paths = [fspath(entry) for entry in entries if isinstance(entry, str | PathLike)]
+        stores = (each.shards[:1] for each in entries if isinstance(each, Corpus))
+        #: The files that no output may replace.
+        self.inputs = [
+            *(str(Path(path, MANIFEST)) if is_store(Path(path)) else path for path in self.paths),
+            *(str(shard.path) for shard in chain.from_iterable(stores)),
+            *dict.fromkeys(sides),
+        ]
+        self._fields = lru_cache(partial(Fields.among, settings=settings))
+        self._files = [part for part in self.parts if isinstance(part, Part)]
+        table = [metadata_part(settings)] if settings.metadata and self._files else []
+        self.dating = Dating(table + self._files, self._fields, settings.date_format)
+        self._metadata = Metadata(table[0], settings, self.dating.date_of) if table else None
+        self._ids: set[str] = set()
+        self._unlisted: list[str] = []
+        if self._files:
+            self._check_named(table + self._files)
+            self._check_listed()
+
+    def __iter__(self) -> Iterator[Text | Lines | Doc | Corpus]:
+        for part in chain(self.parts, self._stream):
+            if isinstance(part, Part):
+                yield from self._read(part)
+            else:
+                yield part
+        if self._unlisted:
+            logger.warning(
+                f"{self.settings.metadata} has no row for {len(self._unlisted):,} documents, "
+                f"such as {self._unlisted[0]}."
+            )
+
+    def _read(self, part: Part) -> Iterator[Text | Lines | Doc]:
+        fields_among, date_of, ids = self._fields, self.dating.date_of, self._ids
+        weighted = bool(self.settings.count_field)
+        for place, row, content in part.entries():
+            try:
+                fields = fields_among(tuple(row))
+                marks: Any = ()
+                if content is None:
+                    content, marks = fields.read(row)
+                name, date = fields.name(row), date_of(part, place, row, fields)
+                # Rows that mark occurrences may come from one document.
+                if name is not None and not marks:
+                    if name in ids and not (isinstance(content, Doc) and content.spans):
+                        raise _duplicate(name)
+                    ids.add(name)
+                if self._metadata is not None:
+                    if key := self._metadata.find(name, part.name):
+                        date = self._metadata[key] or date
+                    else:
+                        self._unlisted.append(name or part.name)
+                document = Document(name, date, fields.weight(row) if weighted else 1, marks)
+            except MweError as error:
+                raise part.fault(place, error) from None
+            if isinstance(content, str):
+                yield Text(content, document)
+            elif isinstance(content, Lines):
+                yield content._replace(document=document)
+            else:
+                yield document.put_on(content)
+
+    def _check_named(self, parts: list[Part]) -> None:
+        """Look for the fields that the user named before any work. The first row often has them."""
+        named = {"--date-field": self.settings.date_field, "--id-field": self.settings.id_field}
+        for option, wanted in named.items():
+            if wanted in (None, NO_FIELD):
+                continue
+            names: dict[Any, str] = {}
+            for _, row, _ in chain.from_iterable(part.entries() for part in parts):
+                if not row.keys() <= names.keys():
+                    names.update((name, column_key(name)) for name in row)
+                    if column_key(wanted) in names.values():
+                        break
+            else:
+                raise parts[0].fault(0, missing_field(wanted, names, option))
+
+    def _check_listed(self) -> None:
+        """Refuse metadata that is about other documents."""
+        if self._metadata is None:
+            return
+        name = None
+        for part in self._files:
+            for _, row, _ in part.entries():
+                name = self._fields(tuple(row)).name(row)
+                if self._metadata.find(name, part.name):
+                    return
+        raise MweError(
+            f"{self.settings.metadata}: no row names a document, such as {name or part.name!r}. "
+            "Name the column that does with --id-field."
+        )
+
+
+def _duplicate(name: str) -> MweError:
+    return MweError(
+        f"an earlier document also has the id {name!r:.80}. Name a field that tells them apart "
+        "with --id-field, or number the documents with --id-field none"
+    )

@@ -1,0 +1,216 @@
+"""What CoNLL-U and vertical files share: documents that have a token on each line."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from spacy.morphology import Morphology
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
+
+from ..annotations import Document
+from ..arrays import Bools, Ints, bounds_of, ranges
+from ..errors import MweError
+from ..matching.column import Column
+from ..matching.tokens import Tokens
+from . import limits
+from .rows import Entry
+
+_ATTRIBUTES = {"LEMMA": "LEMMA", "UPOS": "POS", "XPOS": "TAG", "FEATS": "MORPH"}
+
+
+class Layout(NamedTuple):
+    """How lines become tokens: a format's parser, and a file's columns under CoNLL-U's names."""
+
+    parse: Callable[["Block", str], Tokens]
+    columns: tuple[str, ...]
+
+
+class Lines(NamedTuple):
+    """One document's lines, each with its line end, not yet parsed."""
+
+    text: str
+    document: Document
+    layout: Layout
+    path: str
+    first_line: int
+
+
+def chunks_of(file: IO[str], size: int, ends: Callable[[str], bool]) -> Iterator[str]:
+    """Read about `size` characters at a time, and on to a line that `ends` a chunk."""
+    while text := file.read(size):
+        parts = [text, file.readline(size)]
+        while line := file.readline(size):
+            parts.append(line)
+            if ends(line):
+                break
+        text = "".join(parts)
+        yield text if text.endswith("\n") else text + "\n"
+
+
+def split_documents(
+    path: Path,
+    layout: Layout,
+    chunks: Iterable[str],
+    heads: Callable[[str], Iterator[tuple[int, dict[str, str]]]],
+    has_tokens: Callable[[str], object],
+) -> Iterator[Entry]:
+    """Cut chunks where `heads` says that a document starts, and with which fields."""
+    fields: dict[str, str] = {}
+    parts: list[str] = []
+    line = 1
+    for chunk in chunks:
+        start = 0
+        for end, following in heads(chunk):
+            text = "".join([*parts, chunk[start:end]])
+            if has_tokens(text):
+                yield line, fields, Lines(text, Document(), layout, str(path), line)
+            fields, parts, start, line = following, [], end, line + text.count("\n")
+        parts.append(chunk[start:])
+        if sum(map(len, parts)) > limits.RECORD_CHARACTERS:
+            raise limits.too_large(f"{path}, line {line}: the document", limits.RECORD_CHARACTERS)
+    if has_tokens(text := "".join(parts)):
+        yield line, fields, Lines(text, Document(), layout, str(path), line)
+
+
+def parse_lines(documents: Sequence[Lines], lang: str) -> Tokens:
+    """Parse documents that share a layout, a column at a time."""
+    return documents[0].layout.parse(Block(documents), lang)
+
+
+@dataclass(frozen=True)
+class Block:
+    """The lines of several documents, end to end."""
+
+    documents: Sequence[Lines]
+
+    @property
+    def columns(self) -> Sequence[str]:
+        """The names of the columns."""
+        return self.documents[0].layout.columns
+
+    @cached_property
+    def _split(self) -> pa.Array:
+        texts = pa.array([each.text for each in self.documents], pa.large_string())
+        return pc.split_pattern(texts, "\n")
+
+    @cached_property
+    def lines(self) -> pa.Array:
+        """The lines, without white space at their ends. Each document's last one is empty."""
+        return pc.utf8_rtrim(self._split.flatten(), " \t")
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Document d holds lines `bounds[d]` to `bounds[d + 1]`."""
+        return bounds_of(pc.list_value_length(self._split).to_numpy())
+
+    @cached_property
+    def blank(self) -> Bools:
+        """Which lines are empty."""
+        return pc.binary_length(self.lines).to_numpy() == 0
+
+    def fault(self, line: int, cause: str) -> MweError:
+        """Describe a fault in one of these lines."""
+        index = int(np.searchsorted(self.bounds, line, side="right")) - 1
+        document = self.documents[index]
+        number = document.first_line + line - self.bounds[index]
+        return MweError(f"{document.path}, line {number}: {cause}.")
+
+    def rows(self, chosen: Bools) -> "Rows":
+        """Split these lines into cells."""
+        lines, width = np.flatnonzero(chosen), len(self.columns)
+        cells = pc.split_pattern(self.lines.take(lines), "\t")
+        for row in np.flatnonzero(pc.list_value_length(cells).to_numpy() != width)[:1]:
+            cause = f"expected {width} tab-separated columns, not {len(cells[row])}"
+            raise self.fault(lines[row], cause)
+        return Rows(self, lines, np.arange(len(lines)) * width, cells.flatten())
+
+    def tokens(
+        self, lang: str, words: "Rows", strings: dict[str, Column], spaces: Bools, starts: Ints
+    ) -> Tokens:
+        """Put words, with their `SENT_START` values and any parse, into their documents."""
+        numbers = {"SENT_START": starts}
+        if {"HEAD", "DEPREL"} <= {*self.columns} and words.column("HEAD").values != ["_"]:
+            numbers["HEAD"], strings["DEP"] = words.parse_tree(starts == 1)
+        bounds = np.searchsorted(words.lines, self.bounds)
+        spaces[bounds[bounds > 0] - 1] = False
+        documents = [each.document for each in self.documents]
+        return Tokens(lang, documents, bounds, spaces, strings, numbers)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some of a block's lines, split into cells. Row r's cells start at `cells[firsts[r]]`."""
+
+    block: Block
+    lines: Ints
+    firsts: Ints
+    cells: pa.Array
+
+    def __getitem__(self, rows: Bools | Ints) -> "Rows":
+        return Rows(self.block, self.lines[rows], self.firsts[rows], self.cells)
+
+    def strings(self, name: str) -> pa.Array:
+        """Return a column as written."""
+        return self.cells.take(self.firsts + self.block.columns.index(name))
+
+    def column(self, name: str) -> Column:
+        """Return a column, coded."""
+        return Column.of_arrow(self.strings(name))
+
+    def attributes(self) -> dict[str, Column]:
+        """Return the forms, and the columns that are filled in, under spaCy's names."""
+        strings = {"ORTH": self.column("FORM").map(lambda form: form or "_")}
+        for name, attribute in _ATTRIBUTES.items():
+            if name in self.block.columns:
+                column = self.column(name).map(_CLEANERS.get(name, _filled))
+                if column.values != [""]:
+                    strings[attribute] = column
+        return strings
+
+    def after(self, breaks: Bools) -> Bools:
+        """Tell which rows are the first, or the first after one of these lines."""
+        return np.diff(np.cumsum(breaks)[self.lines], prepend=-1) > 0
+
+    def parse_tree(self, sentence_starts: Bools) -> tuple[Ints, Column]:
+        """Return each word's offset to its head, and its relation."""
+        written = self.column("HEAD")
+        heads = written.measure(lambda h: int(h) if h.isdecimal() and len(h) < 10 else -1, np.int64)
+        sentences = np.cumsum(sentence_starts) - 1
+        lengths = np.bincount(sentences)
+        outside = (heads > lengths[sentences]) | (heads < 0) & ~written.isin({"_"})
+        for row in np.flatnonzero(outside)[:1]:
+            head = written.values[written.codes[row]]
+            raise self.block.fault(self.lines[row], f"HEAD {head} is not a word of this sentence")
+        numbers = ranges(np.ones_like(lengths), lengths)
+        # spaCy takes a token without a relation for unparsed, and calls the root ROOT.
+        relations = self.column("DEPREL").map(
+            lambda name: {"root": "ROOT", "_": "dep"}.get(name, name)
+        )
+        return np.where(heads > 0, heads - numbers, 0), relations
+
+
+def flags(array: pa.Array) -> Bools:
+    """Convert Arrow's booleans."""
+    return array.to_numpy(zero_copy_only=False)
+
+
+def _filled(value: str) -> str:
+    return "" if value == "_" else value
+
+
+def _universal_tag(tag: str) -> str:
+    return "" if tag == "_" else tag.upper() if tag.upper() in UNIVERSAL_TAGS else "X"
+
+
+def _features(features: str) -> str:
+    """Order features as spaCy does, since it looks them up by that spelling."""
+    paired = "|".join(pair for pair in features.split("|") if pair.count("=") == 1)
+    return Morphology.dict_to_feats(Morphology.feats_to_dict(paired))
+
+
+_CLEANERS = {"UPOS": _universal_tag, "FEATS": _features}
