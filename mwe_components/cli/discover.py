@@ -26,4 +26,14 @@ def summarise_discovery(discovery: "mwe.Discovery") -> str:
         best = candidates["expression"][candidates["pattern"] == pattern].head(6)
         none = f"none occurs {record['settings']['min_count']} times (--min-count)"
         lines.append(f"  {pattern}: {', '.join(best) or none}")
-    return "\n".join(lines)
+    return "\n".join([*lines, _coverage(record["thesaurus"])])
+
+
+def _coverage(thesaurus: dict[str, Any] | None) -> str:
+    if thesaurus is None:
+        return "Substitutability is not scored without a thesaurus: try --thesaurus corpus."
+    covered, candidates = thesaurus["covered"], thesaurus["candidates"]
+    return (
+        f"The thesaurus ({thesaurus['name']}) covers {covered:,} of {candidates:,} two-word "
+        f"candidates ({covered / max(candidates, 1):.0%})."
+    )

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints
+from .sparse import cells_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +18,13 @@ class Contingency:
     first: Ints
     second: Ints
     total: Ints
+
+    @classmethod
+    def of_cells(cls, table: csr_array, rows: Ints, columns: Ints) -> "Contingency":
+        """Tabulate some cells of a table of pairs against its marginals."""
+        first, second = table.sum(axis=1), table.sum(axis=0)
+        total = np.full(len(rows), first.sum())
+        return cls(cells_of(table, rows, columns), first[rows], second[columns], total)
 
     @cached_property
     def expected(self) -> Floats:

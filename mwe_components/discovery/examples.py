@@ -9,10 +9,11 @@ from ..arrays import rank_in_run
 from ..corpus.store import Corpus, Shard
 from ..matching.column import Column
 from ..matching.matches import Matches
+from ..matching.pairs import NGRAM
 from ..matching.targets import TargetFinder
 from ..matching.words import Words
 from ..workers import Workers
-from .plan import NGRAM, Plan
+from .plan import Plan
 
 TOP_ROWS = 1000
 LINES = 3

@@ -1,52 +1,102 @@
 """Counting typed pairs, with marginals from each pattern's own table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
+from scipy.sparse import csr_array
 
-from ..matching.column import Column
-from ..matching.matches import Matches
+from ..arrays import Bools, Ints
+from ..matching.lexicon import fold
+from ..matching.pairs import Pattern
+from ..settings import DiscoverySettings
+from ..workers import Workers
 from .association import Contingency
-from .counts import Counts
-from .tally import SUMS, Tally
+from .counts import Counts, LemmaPairs
+from .evidence import fixedness
+from .sparse import cross_count
+from .streams import Part, Streams, among, flags_of, neighbours_of
+from .tally import SavedTally, Tally, add_up
 
-_NAMES = ["pattern", "first", "second"]
+
+def count_pairs(
+    streams: Streams, known: Mapping[str, Pattern], settings: DiscoverySettings, workers: Workers
+) -> Iterator[Counts]:
+    """Yield the frequent pairs of each pattern that occurs. The marginals include the rare ones."""
+    size = len(streams.vocabulary)
+    for name in sorted({name for part in streams.parts for name in part.patterns}):
+        restricted = name in known and known[name].transitive
+        wanted = _Wanted(
+            name, _transitive(streams, settings) if restricted else np.ones(size, bool)
+        )
+        parts = [part for part in streams.parts if name in part.patterns]
+        tallies = list(workers.map(partial(_tally, wanted), parts, f"Counting {name}"))
+        tally, table = add_up(tallies, settings.min_count, workers, size)
+        if not table.nnz:
+            continue
+        totals: list[Any] = [0] * 6
+        for profiles in workers.map(partial(_profiles, wanted, tally.keys), parts):
+            totals = [total + each for total, each in zip(totals, profiles, strict=True)]
+        first, second = np.divmod(tally.keys, size)
+        fixed = np.maximum(
+            fixedness(totals[0], totals[2], first), fixedness(totals[1], totals[3], second)
+        )
+        yield Counts(
+            name,
+            np.column_stack([first, second]),
+            tally.sums,
+            Contingency.of_cells(table, first, second),
+            totals[4:],
+            LemmaPairs(streams.vocabulary, table, first, second, fixed),
+        )
 
 
-def tally_pairs(pairs: Matches) -> pd.DataFrame:
-    """Tally one shard's pairs. A longer span counts as its last word and all that precedes it."""
-    expressions = pairs.expressions
-    size = len(expressions.values)
-    keys = pairs.labels.codes.astype(np.int64) * size + expressions.codes
-    tally = Tally.of(keys, pairs.documents, pairs.words.tokens.weights)
-    labels, found = np.divmod(tally.keys, max(size, 1))
-    parts = [
-        expression.rpartition(" ") for expression in Column(found, expressions.values).to_list()
+def _transitive(streams: Streams, settings: DiscoverySettings) -> Bools:
+    """Tell which lemmas are transitive verbs. Where nothing shows it, any may be."""
+    listed = among(streams.vocabulary, map(fold, settings.transitive_verbs))
+    definite = streams.total("definite")
+    if not definite.any():
+        return listed if settings.transitive_verbs else np.ones_like(listed)
+    return listed | (definite / np.maximum(streams.total("verb"), 1) >= settings.min_definite_share)
+
+
+@dataclass(frozen=True, eq=False)
+class _Wanted:
+    """A pattern, and which words may be its first."""
+
+    pattern: str
+    allowed: Bools
+
+    def read(self, part: Part) -> tuple[dict[str, Any], Ints, Ints, Ints]:
+        """Return a shard's arrays, and its pairs' lemmas (2 × n), positions (2 × n), documents."""
+        saved = part.load()
+        lemmas = part.numbers[saved["parts"]].astype(np.int64)
+        kept = (saved["labels"] == part.patterns.index(self.pattern)) & self.allowed[lemmas[0]]
+        members = saved["members"][kept].T
+        documents = np.searchsorted(saved["bounds"], members[0], side="right") - 1
+        return saved, lemmas[:, kept], members, documents
+
+
+def _tally(wanted: _Wanted, part: Part) -> SavedTally:
+    saved, (first, second), members, documents = wanted.read(part)
+    start, end = np.sort(members, axis=0)
+    flags = flags_of(saved, start, end) | {"adjacent": end - start <= 1}
+    tally = Tally.of(first * len(wanted.allowed) + second, documents, saved["weights"], flags)
+    return tally.save(part.stem.with_suffix(".tally.npy"))
+
+
+def _profiles(wanted: _Wanted, frequent: Ints, part: Part) -> list[csr_array]:
+    """Count, in each slot, the candidates' forms and the lemmas' forms; then the neighbours."""
+    saved, lemmas, members, documents = wanted.read(part)
+    size, weights, forms = len(wanted.allowed), saved["weights"][documents], saved["words"][members]
+    rows = pd.Index(frequent).get_indexer(lemmas[0] * size + lemmas[1])
+    start, end = np.sort(members, axis=0)
+    sides = neighbours_of(saved, start, end, size)
+    return [
+        *(cross_count(rows, slot, weights, (len(frequent), size)) for slot in forms),
+        *(cross_count(lemmas[slot], forms[slot], weights, (size, size)) for slot in (0, 1)),
+        *(cross_count(rows, side, weights, (len(frequent), size + 1)) for side in sides),
     ]
-    names = {
-        "pattern": Column(labels, pairs.labels.values).to_list(),
-        "first": [part[0] for part in parts],
-        "second": [part[2] for part in parts],
-    }
-    return pd.DataFrame(names, dtype="str").assign(**tally.sums)
-
-
-def count_pairs(tallies: Sequence[pd.DataFrame], min_count: int) -> Iterator[Counts]:
-    """Yield each pattern's frequent pairs. The marginals include the rare ones."""
-    merged = pd.concat(tallies).groupby(_NAMES, as_index=False).sum()
-    for pattern, pairs in merged.groupby("pattern"):
-        frequent = (pairs["count"] >= min_count).to_numpy()
-        first, second = (
-            pairs.groupby(slot)["count"].transform("sum").to_numpy()[frequent]
-            for slot in ("first", "second")
-        )
-        total = np.full(len(first), pairs["count"].sum())
-        pairs = pairs[frequent]
-        sums = {name: pairs[name].to_numpy() for name in SUMS}
-        expressions = pa.array(
-            (pairs["first"] + " " + pairs["second"]).str.strip(), pa.large_string()
-        )
-        table = Contingency(sums["count"], first, second, total)
-        yield Counts(str(pattern), expressions, 2, sums, table)

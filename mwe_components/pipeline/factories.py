@@ -5,6 +5,7 @@ imported only when one is made.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -32,12 +33,19 @@ def make_ngrams(
     "mwe_pairs",
     assigns=["doc.spans"],
     requires=["token.pos"],
-    default_config={"patterns": [], "window": WINDOW, "spans_key": PAIRS},
+    default_config={"patterns": [], "pair_patterns": {}, "window": WINDOW, "spans_key": PAIRS},
 )
 def make_pairs(
-    nlp: Language, name: str, patterns: list[str], window: int | str, spans_key: str
+    nlp: Language,
+    name: str,
+    patterns: list[str],
+    pair_patterns: dict[str, Any],
+    window: int | str,
+    spans_key: str,
 ) -> Callable[[Doc], Doc]:
     """Make a component that marks candidate pairs."""
     from .pairs import PairFinder
 
-    return PairFinder(name, patterns=patterns, window=window, spans_key=spans_key)
+    return PairFinder(
+        name, patterns=patterns, pair_patterns=pair_patterns, window=window, spans_key=spans_key
+    )

@@ -1,9 +1,10 @@
 """The `mwe_pairs` component."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ..matching.matches import Matches
-from ..matching.pairs import PATTERNS, find_pairs, pattern_named
+from ..matching.pairs import PATTERNS, find_pairs, known_patterns, pattern_named
 from ..matching.words import Words
 from .finder import Finder
 
@@ -14,10 +15,19 @@ class PairFinder(Finder):
     attributes = ("ORTH", "SENT_START", "LEMMA", "POS", "MORPH", "DEP", "HEAD")
 
     def __init__(
-        self, name: str, *, patterns: Sequence[str], window: int | str, spans_key: str
+        self,
+        name: str,
+        *,
+        patterns: Sequence[str],
+        pair_patterns: Mapping[str, Any],
+        window: int | str,
+        spans_key: str,
     ) -> None:
         super().__init__(name, window=window, spans_key=spans_key)
-        self._patterns = [pattern_named(pattern) for pattern in dict.fromkeys(patterns)]
+        self._known = known_patterns(pair_patterns)
+        self._patterns = [
+            pattern_named(pattern, self._known) for pattern in dict.fromkeys(patterns)
+        ]
 
     def find(self, words: Words) -> Matches:
         """Find the pairs."""
@@ -25,4 +35,4 @@ class PairFinder(Finder):
             # Unless patterns are named, it is enough that the least demanding one can be found.
             for pattern in self._patterns or [PATTERNS["adj-noun"]]:
                 pattern.check(words.tokens.strings)
-        return find_pairs(words, self._patterns or PATTERNS.values())
+        return find_pairs(words, self._patterns or self._known.values())

@@ -1,7 +1,10 @@
 """Settings for discovery."""
 
+import json
 from dataclasses import dataclass
+from typing import Any
 
+from ..errors import MweError
 from .base import Settings, setting
 
 
@@ -11,9 +14,12 @@ class DiscoverySettings(Settings):
 
     patterns: tuple[str, ...] = setting(
         (),
-        "ngram, adj-noun, noun-noun, verb-obj or verb-particle; repeat it for several. "
-        "By default all that the annotation supports.",
+        "ngram, adj-noun, noun-noun, verb-obj, verb-acc, verb-particle or one of your own; "
+        "repeat it for several. By default all that the annotation supports.",
         flags=["--pattern"],
+    )
+    pair_patterns: dict[str, Any] | str | None = setting(  # noqa: RUF009 (a field)
+        None, 'Patterns of your own, such as {"adv-adj": {"first": "ADV", "second": "ADJ"}}.'
     )
     pair_spans: str | None = setting(
         None, "Count the spans under this key of doc.spans. By default mwe_pairs, if it is set."
@@ -21,4 +27,31 @@ class DiscoverySettings(Settings):
     max_length: int = setting(4, "The longest n-gram, in words.", minimum=2)
     min_count: int = setting(5, "The lowest count that makes a candidate.", minimum=1)
     min_t_score: float = setting(1.645, "The t-score below which m_b is missing.")
-    rank_by: str = setting("log_likelihood", "The column that orders the candidates.")
+    min_definite_share: float = setting(
+        0.1, "For verb-acc: the share of Definite=Def uses that makes a verb transitive.", minimum=0
+    )
+    transitive_verbs: tuple[str, ...] = setting(
+        (),
+        "For verb-acc: the lemma of a transitive verb; repeat it for several.",
+        flags=["--transitive-verb"],
+    )
+    thesaurus: str | None = setting(
+        None,
+        "Synonyms: a MyThes .dat file, a table, corpus, wordnet or none. "
+        "By default wordnet for English, else none.",
+    )
+    rank_by: str = setting("score", "The column that orders the candidates.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.min_definite_share > 1:
+            raise MweError(f"min_definite_share must be at most 1, not {self.min_definite_share}.")
+
+    @property
+    def definitions(self) -> dict[str, Any]:
+        """The user's own patterns, which the command line gives as JSON."""
+        given = self.pair_patterns or {}
+        try:
+            return dict(json.loads(given) if isinstance(given, str) else given)
+        except (ValueError, TypeError) as error:
+            raise MweError(f"pair_patterns must be a JSON object, not {given!r}.") from error

@@ -7,7 +7,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import mwe_components as mwe
-from mwe_components.discovery import ngram_counts
+from mwe_components.discovery import ngram_counts, tally
 from mwe_components.discovery.association import MEASURES
 from mwe_components.discovery.tally import Tally
 
@@ -55,7 +55,8 @@ def slow_table(runs, max_length, min_count):
 
 @pytest.mark.parametrize(("max_length", "min_count"), [(2, 1), (4, 1), (5, 7)])
 def test_counts_equal_a_plain_loop(runs, jsonl, small_shards, monkeypatch, max_length, min_count):
-    monkeypatch.setattr(ngram_counts, "_ROWS_PER_MERGE", 30)
+    monkeypatch.setattr(tally, "_ROWS_PER_MERGE", 30)
+    monkeypatch.setattr(tally, "_SIGNPOST", 4)
     path = jsonl(texts_of(runs))
     table = mwe.discover(path, max_length=max_length, min_count=min_count, jobs=1).candidates
     rows = table.set_index("expression")[["count", "documents", "pmi"]].itertuples()
@@ -63,7 +64,8 @@ def test_counts_equal_a_plain_loop(runs, jsonl, small_shards, monkeypatch, max_l
     assert found == slow_table(runs, max_length, min_count)
 
 
-def test_sharding_and_processes_change_nothing(runs, jsonl, request):
+def test_sharding_and_processes_change_nothing(runs, jsonl, request, monkeypatch):
+    monkeypatch.setattr(ngram_counts, "_SAMPLE", 400)
     whole = mwe.discover(jsonl(texts_of(runs)), jobs=1)
     request.getfixturevalue("small_shards")
     sharded = mwe.discover(jsonl(texts_of(runs)), jobs=2)
@@ -116,6 +118,8 @@ def test_pair_marginals_come_from_the_patterns_own_table(parsed):
 
 
 def test_keys_too_wide_to_pack_are_still_exact():
-    tally = Tally.of(np.array([2**62, 5, 2**62, 2**62]), np.array([0, 0, 1, 1]), np.array([1, 10]))
-    assert tally.keys.tolist() == [5, 2**62]
-    assert (tally.counts.tolist(), tally.sums["documents"].tolist()) == ([1, 21], [1, 2])
+    keys, documents = np.array([2**62, 5, 2**62, 2**62]), np.array([0, 0, 1, 1])
+    found = Tally.of(keys, documents, np.array([1, 10]), {"late": documents > 0})
+    assert found.keys.tolist() == [5, 2**62]
+    sums = {name: values.tolist() for name, values in found.sums.items()}
+    assert sums == {"count": [1, 21], "documents": [1, 2], "late": [0, 20]}

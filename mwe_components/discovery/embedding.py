@@ -1,0 +1,49 @@
+"""Word vectors from co-occurrence counts, by positive PMI and a truncated SVD."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import svds
+
+from ..arrays import Floats, Ints
+from .sparse import rows_of
+
+_CONTEXT_SMOOTHING = 0.75  # keeps rare contexts from getting the highest PMI
+_ROWS_PER_PRODUCT = 500
+
+
+def ppmi(counts: csr_array) -> csr_array:
+    """max(0, log p(c | w) / p(c)) for words × contexts, with p(c) smoothed."""
+    contexts = counts.sum(axis=0) ** _CONTEXT_SMOOTHING
+    expected = counts.sum(axis=1)[rows_of(counts)] * contexts[counts.indices] / contexts.sum()
+    weights = counts.astype(float)
+    weights.data = np.log(np.maximum(counts.data / expected, 1))
+    weights.eliminate_zeros()
+    return weights
+
+
+def embed(counts: csr_array, dimensions: int) -> Floats:
+    """Return the rows of U·√Σ at unit length. A word without contexts gets zeros."""
+    weights = ppmi(counts)
+    if not weights.nnz:
+        return np.zeros((counts.shape[0], 1), np.float32)
+    if min(weights.shape) <= dimensions:
+        left, values, _ = np.linalg.svd(weights.toarray(), full_matrices=False)
+    else:
+        left, values, _ = svds(weights, dimensions, v0=np.ones(min(weights.shape)))
+    vectors = left * np.sqrt(values) * (np.diff(weights.indptr) > 0)[:, None]
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32)
+
+
+def nearest(vectors: Floats, count: int) -> Ints:
+    """Return each unit vector's closest others, closest first, or −1 where no more are similar."""
+    count = max(min(count, len(vectors) - 1), 0)
+    found = np.full((len(vectors), count), -1)
+    for low in range(0, len(vectors) if count else 0, _ROWS_PER_PRODUCT):
+        distances = -vectors[low : low + _ROWS_PER_PRODUCT] @ vectors.T
+        np.fill_diagonal(distances[:, low:], np.inf)
+        rows = np.arange(len(distances))[:, None]
+        best = np.argpartition(distances, count - 1)[:, :count]
+        best = best[rows, np.argsort(distances[rows, best])]
+        found[low : low + len(best)] = np.where(distances[rows, best] < -1e-4, best, -1)
+    return found

@@ -1,0 +1,95 @@
+"""Synonym sets, plain and extended."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array, eye_array, vstack
+
+from ..arrays import Bools, Ints
+from .clustering import complete_link
+from .sparse import cross_count, rows_of
+from .substitutability import Sets
+
+WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
+
+
+class Sense(NamedTuple):
+    """Folded synonyms of a headword or, without one, of each other. The class may be unknown."""
+
+    synonyms: Sequence[str]
+    headword: str | None = None
+    word_class: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Thesaurus:
+    """Senses of words in alphabetical order. `heads` and `members` are senses × words."""
+
+    name: str
+    words: pa.Array
+    heads: csr_array
+    members: csr_array
+    classes: Ints  # each sense's place in WORD_CLASSES, or −1
+
+    @classmethod
+    def of(cls, name: str, senses: Iterable[Sense]) -> "Thesaurus":
+        """Index senses. Entries of several words are left out."""
+        senses = list(senses)
+        heads = [s.synonyms if s.headword is None else [s.headword] for s in senses]
+        lists = [
+            pa.array(column, pa.list_(pa.large_string()))
+            for column in (heads, [sense.synonyms for sense in senses])
+        ]
+        words = pa.concat_arrays([each.flatten() for each in lists]).unique().sort()
+        words = words.filter(pc.match_substring_regex(words, r"^\S*[\pL\pN]\S*$"))
+        tables = [
+            cross_count(
+                each.value_parent_indices().to_numpy(),
+                _places(each.flatten(), words),
+                True,
+                (len(senses), len(words)),
+            )
+            for each in lists
+        ]
+        numbers = {word_class: number for number, word_class in enumerate(WORD_CLASSES)}
+        classes = np.array([numbers.get(sense.word_class, -1) for sense in senses], np.int8)
+        return cls(name, words, tables[0], tables[1], classes)
+
+    def synonyms(self, classes: Collection[str] = WORD_CLASSES) -> csr_array:
+        """Return words × words: each headword with itself and its synonyms in these classes."""
+        wanted = [-1, *(WORD_CLASSES.index(word_class) for word_class in classes)]
+        senses = np.flatnonzero(np.isin(self.classes, wanted))
+        links = (self.heads[senses].T @ self.members[senses]).tocsr()
+        itself = eye_array(len(self.words), dtype=bool, format="csr")
+        links = links > itself
+        return links + itself.multiply(np.diff(links.indptr)[:, None] > 0).tocsr()
+
+    def sets(
+        self, lemmas: pa.Array, classes: Collection[str], fixed: Bools, extended: bool = False
+    ) -> Sets:
+        """Give each lemma its set. A `fixed` lemma neither has a synonym nor is one."""
+        synonyms = self.synonyms(classes)
+        synonyms.eliminate_zeros()
+        clusters: Ints = np.arange(len(self.words))
+        is_headword = np.diff(synonyms.indptr) > 0
+        if extended:
+            clusters = complete_link(synonyms.astype(np.int32))
+        size, places = len(lemmas), _places(self.words, lemmas)
+        known = places >= 0
+        # Synonyms that are not among the lemmas get columns after them, since they add to |Ω|.
+        columns = np.where(known, np.where(fixed[places], -1, places), size + np.cumsum(~known) - 1)
+        shape = len(self.words), size + int((~known).sum())
+        joined = cross_count(clusters[rows_of(synonyms)], columns[synonyms.indices], True, shape)
+        own = np.arange(size)
+        headwords = np.flatnonzero(known & is_headword & (columns >= 0))
+        own[places[headwords]] = size + clusters[headwords]
+        members = vstack([eye_array(size, shape[1], dtype=bool, format="csr"), joined], "csr")
+        return Sets(members[:, :size], np.diff(members.indptr), own)
+
+
+def _places(words: pa.Array, vocabulary: pa.Array) -> Ints:
+    return pc.index_in(words, vocabulary).fill_null(-1).to_numpy()
