@@ -9,17 +9,17 @@ from functools import lru_cache
 import dateutil.parser
 
 from ..errors import MweError
+from .sheets import whole_number
 
-LAST_YEAR = 2100
-
+_YEARS = range(100, 2101)  # others, such as 0001 and 9999, stand in for a missing date
 _LONGEST = 80
 _UNDATED = re.compile(r"|[-–—?]+|n[./]? ?[ad]\.?|s\.d\.|#n/a|na[nt]|<na>|none|null|unknown|undated")
-_TIME = re.compile(r"(?<=[0-9.])(?:T|,? +)[0-9]{1,2}:[0-9]{2}[-+:., 0-9A-Za-z]*(?<! [0-9]{4})$")
+_TIME = re.compile(r"(?<=[0-9.])(?:T|,? +)[0-9]{1,2}:[0-9]{2}[-+:.,/ \w\[\]]*(?<! [0-9]{4})$")
 _ROUGHLY = re.compile(r"^\[?(?:(?:circa|about|approx|ca|c)\.? ?|~ ?)?| ?\??\]?$")
-_YEAR = re.compile(r"([0-9]{3,4})(?:\.0+|\.|(?<=0)['’]?s)?")
+_YEAR = re.compile(r"([0-9]{3,4})(?:(?<=0)['’]?s)?")
 _RANGE = re.compile(r"([0-9]{3,4})s? ?([-–—/]|to) ?([0-9]{1,4})s?")
 _YEAR_FIRST = re.compile(r"([0-9]{3,4})([-–/.]) ?([0-9]{1,2})(?:\2 ?([0-9]{1,2}))?\.?")
-_COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})(?:\.0+|t?[0-9]{6}(?:z|[-+][0-9]{4})?)?")
+_COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})(?:t?[0-9]{6}(?:z|[-+][0-9]{4})?)?")
 _YEAR_LAST = re.compile(r"(?:([0-9]{1,2})[-–/.] ?)?([0-9]{1,2})[-–/.] ?([0-9]{4})")
 _COUNTED = {
     "excel": (datetime(1899, 12, 30), timedelta(days=1)),
@@ -67,7 +67,7 @@ def _parse(written: str, date_format: str | None) -> str | None:
         if len(written) <= _LONGEST:
             text = _ROUGHLY.sub("", text)
             found = _formatted(written, date_format) or _numeric(text, date_format) or _worded(text)
-        if found and int(found[:4]) <= LAST_YEAR:
+        if found and int(found[:4]) in _YEARS:
             return found
     except AmbiguousDateError:
         raise
@@ -101,6 +101,8 @@ def _formatted(text: str, date_format: str | None) -> str | None:
 
 
 def _numeric(text: str, order: str | None) -> str | None:
+    if not text.isdecimal() and (number := whole_number(text)):
+        text = str(number)
     if match := _YEAR.fullmatch(text):
         return _iso(match[1])
     if (match := _RANGE.fullmatch(text)) and _is_range(*match.groups()):

@@ -1,4 +1,4 @@
-"""Reading JSON Lines, or one JSON array of the same objects."""
+"""Reading JSON Lines, or a JSON file with one such object or an array of them."""
 
 import json
 from collections.abc import Iterator
@@ -11,6 +11,8 @@ from . import limits
 from .files import lines_of, open_text
 from .rows import Entry
 
+_decode = json.JSONDecoder().raw_decode  # for short lines, twice as quick as `json.loads`
+
 
 def read_json(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
     """Yield the object on each line that is not blank, or each item of an array."""
@@ -19,11 +21,12 @@ def read_json(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
         for number, line in enumerate(lines_of(file, path), 1):
             if line.isspace():
                 continue
-            if not started and line.lstrip()[0] == "[":
+            if not started and (line.lstrip()[0] == "[" or line.strip() == "{"):
                 rest = file.read(limits.RECORD_CHARACTERS)
                 if file.read(1):
                     raise limits.too_large(f"{path}: the array", limits.RECORD_CHARACTERS)
-                for item, row in enumerate(_load(line + rest, path, number), 1):
+                value = _load(line + rest, path, number)
+                for item, row in enumerate(value if isinstance(value, list) else [value], 1):
                     yield _entry(row, path, f"{number}, item {item}")
                 return
             started = True
@@ -32,7 +35,10 @@ def read_json(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
 
 def _load(text: str, path: Path, line: int) -> Any:
     try:
-        return json.loads(text)
+        value, end = _decode(text, len(text) - len(text.lstrip()))
+        if text[end:].strip():
+            raise json.JSONDecodeError("Extra data", text, end)
+        return value
     except json.JSONDecodeError as error:
         line += text.rstrip().count("\n", 0, error.pos)
         cause = f"{error.msg}: column {error.colno}"

@@ -20,7 +20,7 @@ from .jsonl import read_json
 from .rows import Entry, Part
 from .sheets import WORKBOOKS
 from .store import Corpus, is_store
-from .tabular import is_frame, read_frame, read_parquet, read_table
+from .tabular import is_frame, is_table, read_frame, read_parquet, read_table
 from .text_files import text_parts
 from .vertical import read_vertical
 
@@ -69,6 +69,8 @@ def parts_of(
             raise _not_input(entry)
         elif is_store(path := Path(entry)):
             found.append(Corpus.open(path))
+        elif format_of(path) in _TEXT and os.path.isfile(path) and is_table(path, settings):  # noqa: PTH113
+            found.append(Part(str(path), "row", partial(read_table, path, settings)))
         else:
             files = input_files(path, [*_READERS, *_TEXT], ignored)
             found.extend(files)

@@ -71,6 +71,7 @@ class Reading:
     def _read(self, part: Part) -> Iterator[Text | Lines | Doc]:
         fields_among, date_of, ids = self._fields, self.dating.date_of, self._ids
         weighted = bool(self.settings.count_field)
+        row = None
         for place, row, content in part.entries():
             try:
                 fields = fields_among(tuple(row))
@@ -97,6 +98,8 @@ class Reading:
                 yield content._replace(document=document)
             else:
                 yield document.put_on(content)
+        if row is None and len(self.parts) > 1:
+            logger.warning(f"{part.name} holds no documents.")
 
     def _check_named(self, parts: list[Part]) -> None:
         """Look for the fields that the user named before any work. The first row often has them."""

@@ -10,7 +10,7 @@ from ..errors import MweError
 from ..matching.lexicon import fold
 from ..settings import CorpusSettings
 from . import limits
-from .sheets import cell_text, column_key
+from .sheets import cell_text, column_key, whole_number
 from .tables import unguard
 
 # What every reader yields for a document: its place in the file, its fields, and its content
@@ -173,10 +173,7 @@ def _text(row: Mapping[Any, Any], name: Any) -> str:
 
 
 def _whole_number(row: Mapping[Any, Any], name: Any) -> int:
-    try:
-        number = float(row[name])
-    except (TypeError, ValueError, OverflowError):
-        number = -1.0
-    if not (0 <= number < 2**53 and number.is_integer()):
+    number = whole_number(row[name])
+    if number is None:
         raise MweError(f"the field {name!r} holds {row[name]!r:.40}, not a whole number from 0")
-    return int(number)
+    return number

@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections.abc import Collection, Iterator
 from datetime import datetime, time
-from itertools import chain, islice
+from itertools import chain
 from math import isnan
 from pathlib import Path
 from typing import IO, Any
@@ -21,8 +21,9 @@ Row = tuple[int, list[str]]
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _SEPARATORS = ",;\t|"
-_HEAD_LINES = 2000
+_HEAD_CHARACTERS = 4_000_000
 _SAMPLE_LINES = 50
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.\s])\d{3}(?:\1\d{3})*")
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"[^"]*+(?:""[^"]*+)*+(?:" *(?![^\t\r\n])|\Z)')
 
 
@@ -57,6 +58,20 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def whole_number(value: object) -> int | None:
+    """Read a count as a spreadsheet may show it: 1234.0, 1.234E+03, 1,234 or 1 234."""
+    text = str(value).strip()
+    if _GROUPED.fullmatch(text):
+        if re.fullmatch(r"\d+\.000", text):  # one, or a thousand
+            return None
+        text = re.sub(r"\D", "", text)
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return int(number) if 0 <= number < 2**53 and number.is_integer() else None
+
+
 def _check_size(path: Path, file: IO[bytes]) -> None:
     if zipfile.is_zipfile(file):
         unpacked = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
@@ -79,7 +94,7 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
     csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
     with open_text(path, encoding, newline="") as file:
         lines = lines_of(file, path)
-        head = list(islice(lines, _HEAD_LINES))
+        head = _head(lines)
         header = next((line for line in head[:_SAMPLE_LINES] if _has_cell(line, names)), None)
         if head and (declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # a hint to Excel
             separator, head[0] = declared[1], "\n"
@@ -99,7 +114,8 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
         number = 0
         try:
             for number, cells in enumerate(reader, 1):
-                yield number, cells
+                # What is copied from a chat or a README may come with its code fence.
+                yield number, [] if len(cells) == 1 and cells[0].startswith("```") else cells
         except csv.Error as error:
             if "limit" in str(error):
                 what = f"{path}, row {number + 1}: a cell"
@@ -108,6 +124,14 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
                 f"{path}, row {number + 1}: a quoted cell does not end properly ({error}). "
                 "Double each quotation mark inside a cell."
             ) from error
+
+
+def _head(lines: Iterator[str]) -> list[str]:
+    head, size = [], 0
+    while size < _HEAD_CHARACTERS and (line := next(lines, "")):
+        head.append(line)
+        size += len(line)
+    return head
 
 
 def _has_cell(line: str, names: Collection[str]) -> bool:

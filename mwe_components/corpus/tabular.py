@@ -10,20 +10,36 @@ import pyarrow as pa
 
 from ..errors import MweError
 from ..settings import CorpusSettings
-from .files import open_bytes
+from .files import open_bytes, open_text
 from .rows import CONCORDANCE, Entry
-from .tables import find_tables
+from .sheets import column_key
+from .tables import TITLE_ROWS, find_tables
 
 _BATCH_ROWS = 1000
+_HEADER_CHARACTERS = 10_000
 
 
 def read_table(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
     """Yield the rows of a corpus or a concordance in a CSV or TSV file or a workbook."""
     advice = " Name the text's column with --text-field, or give a table of dates as --metadata."
-    layouts = [[settings.text_field], *product(*CONCORDANCE)]
+    layouts = _layouts(settings)
     return table_entries(
         path, layouts, advice, settings.encoding, settings.header_row, settings.sheet
     )
+
+
+def is_table(path: Path, settings: CorpusSettings) -> bool:
+    """Tell whether a `.txt` file has a corpus's header, as when Excel saves a sheet as text."""
+    with open_text(path, settings.encoding) as file:
+        lines = file.read(_HEADER_CHARACTERS).split("\n")[:TITLE_ROWS]
+    rows = [set(map(column_key, line.split("\t"))) for line in lines if "\t" in line]
+    # A word on a line of prose that is indented with a tab is no header.
+    headers = [row for row in rows if len(row - {""}) > 1]
+    return any({*map(column_key, each)} <= row for row in headers for each in _layouts(settings))
+
+
+def _layouts(settings: CorpusSettings) -> list[Sequence[str]]:
+    return [[settings.text_field], *product(*CONCORDANCE)]
 
 
 def table_entries(

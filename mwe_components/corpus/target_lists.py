@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from os import PathLike
+from unicodedata import normalize
 
 from ..errors import MweError
 from .sheets import Row, column_key
@@ -38,7 +39,8 @@ def _heading(rows: Sequence[Row]) -> str | None:
 
 
 def _typed(expression: str, pattern: str) -> str:
-    return expression if pattern.lower() in ("", "ngram") else f"{pattern}: {expression}"
+    pattern = normalize("NFKC", pattern).lower().rstrip(".")
+    return expression if pattern in ("", "ngram") else f"{pattern}: {expression}"
 
 
 def _only_cell(path: str | PathLike[str], number: int, cells: list[str]) -> str:

@@ -1,10 +1,13 @@
 """Gathering settings from keyword options and a config file."""
 
+import json
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ..errors import MweError
 from .base import Settings
@@ -13,6 +16,8 @@ from .discovery import DiscoverySettings
 from .trace import TraceSettings
 
 GROUPS = (CorpusSettings, WorkerSettings, DiscoverySettings, TraceSettings)
+# A setting with a comment after it, which spaCy would take for a part of the value.
+_COMMENTED = re.compile(r"""^([\w-]+ *=(?:"[^"\n]*"|[^"#\n])*)(?<=\s)# .*""", re.MULTILINE)
 
 
 def gather(options: Mapping[str, Any], *groups: type[Settings]) -> dict[str, Any]:
@@ -28,13 +33,24 @@ def _read_config(path: Path) -> dict[str, Any]:
     from spacy.util import load_config_from_str  # `mwe --help` imports this module
 
     try:
-        config = load_config_from_str(path.read_text("utf-8-sig"), interpolate=True)
+        text = _COMMENTED.sub(r"\1", path.read_text("utf-8-sig"))
+        config = load_config_from_str(text, interpolate=True)
     except (OSError, ValueError) as error:
         raise MweError(f"{path}: cannot read the config: {' '.join(str(error).split())}") from error
     if "mwe" not in config:
         raise MweError(f"{path}: the config has no [mwe] section.")
-    _check_names(config["mwe"], GROUPS, f"{path}: ")
-    return dict(config["mwe"])
+    written = {name.lower().replace("-", "_"): value for name, value in config["mwe"].items()}
+    _check_names(written, GROUPS, f"{path}: ")
+    types = {declared.name: declared.type for group in GROUPS for declared in fields(group)}
+    return {name: _typed(value, types[name]) for name, value in written.items() if value != ""}
+
+
+def _typed(value: Any, declared: Any) -> Any:
+    """Read `TRUE` or `"5"`, which a config leaves as text, for a setting that takes none."""
+    if isinstance(value, str) and str not in (declared, *get_args(declared)):
+        with suppress(ValueError):
+            return json.loads(value.lower())
+    return value
 
 
 def _check_names(options: Mapping[str, Any], groups: Sequence[type[Settings]], place: str) -> None:

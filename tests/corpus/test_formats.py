@@ -70,6 +70,7 @@ FORMS = {
     "semicolons from Windows": delimited("a.CSV", ";", "cp1252"),
     "bars": delimited("a.csv", "|", "utf-8-sig"),
     "tabs in UTF-16": delimited("a.tsv", "\t", "utf-16"),
+    "Excel's Unicode text": delimited("a.txt", "\t", "utf-16"),
     "workbook": workbook,
     "Parquet": parquet,
     "JSON array": json_array,
@@ -198,3 +199,16 @@ def test_fields_can_be_turned_off(saved, documents):
 def test_only_some_rows_need_a_named_field(jsonl, documents):
     path = jsonl([{"text": "a"}, {"text": "b", "When": 1990}])
     assert [date for _, date, _ in documents(path, date_field="when")] == [None, "1990"]
+
+
+@pytest.mark.parametrize("count", ["1234", "1234.0", "1.234E+03", "1,234", "1.234", "1\xa0234"])
+def test_counts_as_spreadsheets_show_them(saved, tmp_path, count):
+    path = saved("a.csv", f"```csv\ntext;n\na;{count}\n```\n")
+    assert mwe.annotate(path, tmp_path / "store", count_field="n").size["words"] == 1234
+
+
+def test_a_json_file_for_each_document(saved, documents, tmp_path, caplog):
+    saved("a.json", '{\n  "id": "a",\n  "text": "red tape"\n}\n')
+    saved("b.json", "")
+    assert documents(tmp_path) == [("a", None, "red tape")]
+    assert "b.json holds no documents" in caplog.text
