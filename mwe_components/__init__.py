@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .api.corpus import annotate, read
     from .api.discovery import Discovery, discover
+    from .api.evaluate_ranking import RankingEvaluation, evaluate_ranking
     from .api.run import run
     from .api.usage import Trace, trace
     from .corpus.store import Corpus
@@ -19,9 +20,11 @@ __all__ = [
     "Corpus",
     "Discovery",
     "MweError",
+    "RankingEvaluation",
     "Trace",
     "annotate",
     "discover",
+    "evaluate_ranking",
     "read",
     "run",
     "trace",
@@ -31,9 +34,11 @@ _HOMES = {
     "Corpus": "corpus.store",
     "Discovery": "api.discovery",
     "MweError": "errors",
+    "RankingEvaluation": "api.evaluate_ranking",
     "Trace": "api.usage",
     "annotate": "api.corpus",
     "discover": "api.discovery",
+    "evaluate_ranking": "api.evaluate_ranking",
     "read": "api.corpus",
     "run": "api.run",
     "trace": "api.usage",

@@ -8,6 +8,7 @@ import typer
 from ..errors import MweError
 from .annotate import annotate
 from .discover import discover
+from .evaluate_ranking import ranking
 from .run import run
 from .trace import trace
 
@@ -20,6 +21,10 @@ app = typer.Typer(
 )
 for command in (run, annotate, discover, trace):
     app.command(no_args_is_help=True)(command)
+
+evaluate = typer.Typer(help="Score results against your own labels.", no_args_is_help=True)
+evaluate.command(no_args_is_help=True)(ranking)
+app.add_typer(evaluate, name="evaluate")
 
 
 def main() -> None:

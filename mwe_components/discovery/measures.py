@@ -103,9 +103,10 @@ def _spelling(streams: Streams, counts: Counts, of_verbs: bool) -> dict[str, Any
     """Describe the candidates' words. Stop lists hold light verbs, so verb patterns skip them."""
     words, is_ngram = counts.words.T, counts.pattern == NGRAM
     function = streams.is_function_word[words]
+    letters = pc.utf8_length(streams.vocabulary).to_numpy()
     digits = pc.match_substring_regex(streams.vocabulary, r"\pN").to_numpy(zero_copy_only=False)
     return {
-        "letters": pc.utf8_length(streams.vocabulary).to_numpy()[words].mean(axis=0),
+        "letters": letters[words].mean(axis=0, where=~function | function.all(axis=0)),
         "digits": digits[words].any(axis=0),
         # A tagger has already called a pair's first word a content word, so it counts for half.
         "function_edge": function[0] | function[-1]

@@ -8,14 +8,14 @@ from ..arrays import Floats
 
 # Rounded from a logistic regression: see benchmarks/ranking_weights.py.
 FITTED = {
-    "association": 2.5,
-    "frequency": 2.2,
-    "substitutability": 0.15,
-    "fixedness": 1.0,
-    "adjacency": 2.8,
-    "fragment": -2.0,
-    "function_edge": -2.4,
-    "word_length": -0.9,
+    "association": 2.7,
+    "frequency": 2.4,
+    "substitutability": 0.12,
+    "fixedness": 0.6,
+    "adjacency": 2.7,
+    "fragment": -1.7,
+    "function_edge": -1.8,
+    "word_length": -1.1,
     "digits": -2.7,
 }
 # Lists of expressions hold names and "of the", and no stage directions, so they cannot set these.
@@ -29,15 +29,15 @@ def terms_of(evidence: Mapping[str, Floats], of_verbs: bool) -> dict[str, Floats
     def given(name: str, otherwise: float = 0) -> Floats:
         return np.nan_to_num(evidence.get(name, np.full(len(counts), otherwise)), nan=otherwise)
 
-    adjacent = given("adjacent")
+    gaps = 1 - given("adjacent", 1)
     return {
         "association": evidence["npmi"],
         # Two logarithms, since a frequent phrase gains little from being more frequent still.
         "frequency": np.log1p(np.log1p(counts * given("dispersion", 1))),
         "substitutability": np.log1p(np.maximum(given("m_z"), 0)),
         "fixedness": np.sqrt(given("fixedness")) * of_verbs,
-        # Against the pattern's average, so that a pattern with gaps does not sink as a whole.
-        "adjacency": adjacent - adjacent.sum() / max(len(adjacent), 1),
+        # A pattern with gaps is forgiven half of its average, or it would sink as a whole.
+        "adjacency": (gaps.sum() / max(len(gaps), 1)) / 2 - gaps,
         "fragment": evidence["fragment"],
         "function_edge": evidence["function_edge"],
         "word_length": np.log(evidence["letters"]),

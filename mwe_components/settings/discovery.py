@@ -55,3 +55,17 @@ class DiscoverySettings(Settings):
             return dict(json.loads(given) if isinstance(given, str) else given)
         except (ValueError, TypeError) as error:
             raise MweError(f"pair_patterns must be a JSON object, not {given!r}.") from error
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankingEvaluationSettings(Settings):
+    """How rankings are compared with a list of true expressions."""
+
+    patterns: tuple[str, ...] = setting(
+        (), "A pattern to evaluate; repeat it for several. By default all.", flags=["--pattern"]
+    )
+    length: int | None = setting(None, "Evaluate only candidates of this many words.", minimum=2)
+    n_best: int = setting(250, "How many of the best candidates precision is taken on.", minimum=1)
+    resamples: int = setting(1000, "Bootstrap samples behind each interval.", minimum=1)
+    seed: int = setting(0, "Seed for breaking ties and for the bootstrap.", minimum=0)
+    encoding: str | None = setting(None, "The encoding of the list, if it is not recognised.")

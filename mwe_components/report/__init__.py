@@ -1,0 +1,1 @@
+"""Figures and other views of the results."""
