@@ -1,6 +1,5 @@
 """The discovery trainer."""
 
-import logging
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -11,16 +10,13 @@ import pandas as pd
 from ..corpus.sources import Source
 from ..discovery.candidates import check_order, rank
 from ..discovery.examples import find_examples
-from ..discovery.measures import measure
 from ..discovery.plan import Plan
-from ..discovery.synonyms import coverage, load_thesaurus, thesaurus_for
+from ..discovery.synonyms import load_thesaurus, thesaurus_for
 from ..matching.pairs import known_patterns
 from ..settings import CorpusSettings, DiscoverySettings, WorkerSettings, gather
 from .corpus import opened, workers_for
 from .output import provenance, staged
 from .tables import write_table
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,15 +47,6 @@ def discover(source: Source, **options: Any) -> Discovery:
     with opened(source, options) as corpus:
         plan = Plan.for_corpus(corpus, known, settings)
         thesaurus = thesaurus or thesaurus_for(corpus, settings.thesaurus, workers)
-        lists, patterns, substitutions = [], [], []
-        for each in measure(corpus, plan, thesaurus, settings, workers):
-            lists.append(each.columns)
-            patterns.append(each.counts.pattern)
-            substitutions += [each.substitution] if each.substitution else []
-        for absent in sorted({*settings.patterns} - {*patterns}):
-            logger.warning(f"The pattern {absent} does not occur in the corpus.")
-        candidates = rank(lists, settings)
-        record = provenance(corpus, reading, settings)
-        record["patterns"] = list(dict.fromkeys(patterns))
-        record["thesaurus"] = coverage(thesaurus, substitutions, corpus.lang)
+        candidates, notes = rank(corpus, plan, thesaurus, settings, workers)
+        record = provenance(corpus, reading, settings) | notes
         return Discovery(candidates, find_examples(corpus, plan, candidates, workers), record)

@@ -35,5 +35,5 @@ def _coverage(thesaurus: dict[str, Any] | None) -> str:
     covered, candidates = thesaurus["covered"], thesaurus["candidates"]
     return (
         f"The thesaurus ({thesaurus['name']}) covers {covered:,} of {candidates:,} two-word "
-        f"candidates ({covered / max(candidates, 1):.0%})."
+        f"candidates ({covered / max(candidates, 1):.0%}); {thesaurus['scored']:,} get an m_z."
     )

@@ -1,32 +1,34 @@
 """The ranked table of candidates."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ..corpus.store import Corpus
 from ..errors import MweError
 from ..settings import DiscoverySettings
+from ..workers import Workers
 from .association import MEASURES
-from .measures import SHARES, SUMS
+from .measures import SHARES, SUMS, measure
+from .plan import Plan
+from .synonyms import coverage
+from .thesaurus import Thesaurus
 
 logger = logging.getLogger(__name__)
 
 # Columns that describe a candidate, and in which more is not better.
 DESCRIPTIONS = ("dispersion", "fragment", *SHARES)
 SCORES = ("score", *SUMS, *MEASURES, "m_b", "m_s", "m_z", "m_ze", "fixedness", *DESCRIPTIONS)
-_SCHEMA = pa.schema(
-    {
-        "expression": pa.large_string(),
-        "pattern": pa.large_string(),
-        "length": pa.int64(),
-        **{name: pa.int64() if name in SUMS else pa.float64() for name in SCORES},
-        "rivals": pa.large_string(),
-    }
-)
+_TYPES = {
+    **dict.fromkeys(["expression", "pattern"], pa.large_string()),
+    "length": pa.int64(),
+    **{name: pa.int64() if name in SUMS else pa.float64() for name in SCORES},
+    "rivals": pa.large_string(),
+}
 
 
 def check_order(column: str) -> None:
@@ -37,12 +39,52 @@ def check_order(column: str) -> None:
         )
 
 
-def rank(lists: Iterable[dict[str, Any]], settings: DiscoverySettings) -> pd.DataFrame:
-    """Join the columns of several lists, best first. Missing scores come last."""
-    tables = [_SCHEMA.empty_table(), *map(pa.table, lists)]
-    table = pa.concat_tables(tables, promote_options="default")
-    values = table[settings.rank_by].to_numpy()
+def rank(
+    corpus: Corpus,
+    plan: Plan,
+    thesaurus: Thesaurus | None,
+    settings: DiscoverySettings,
+    workers: Workers,
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Return the table, and for the run's record its patterns and the thesaurus's coverage."""
+    lists, patterns, substitutions = [], [], []
+    for each in measure(corpus, plan, thesaurus, settings, workers):
+        lists.append(each.columns)
+        patterns.append(each.counts.pattern)
+        substitutions += [each.substitution] if each.substitution else []
+        del each  # its tables are large, and the next count would start beside them
+    for absent in sorted({*settings.patterns} - {*patterns}):
+        logger.warning(f"The pattern {absent} does not occur in the corpus.")
+    covered = coverage(thesaurus, substitutions, corpus.lang)
+    notes = {"patterns": list(dict.fromkeys(patterns)), "thesaurus": covered}
+    return _ordered(lists, settings.rank_by), notes
+
+
+def _ordered(lists: Sequence[dict[str, Any]], rank_by: str) -> pd.DataFrame:
+    """Join the columns of several lists, best first, with missing values last.
+
+    The lists are emptied a column at a time, so that the table is never in memory twice.
+    """
+    sizes = [len(each["score"]) for each in lists]
+
+    def joined(name: str) -> pa.ChunkedArray:
+        kind = _TYPES[name]
+        parts = (
+            pa.array(each[name], kind) if name in each else pa.nulls(size, kind)
+            for each, size in zip(lists, sizes, strict=True)
+        )
+        return pa.chunked_array(list(parts), kind)
+
+    values = joined(rank_by).to_numpy()
     if len(values) and np.isnan(values).all():
-        logger.warning(f"No candidate has a value of {settings.rank_by}, so score ranks them.")
-    order = np.lexsort((-table["score"].to_numpy(), -values))
-    return table.take(order).add_column(2, "rank", [np.arange(1, len(order) + 1)]).to_pandas()
+        logger.warning(f"No candidate has a value of {rank_by}, so score ranks them.")
+    order = np.argsort(-joined("score").to_numpy(), kind="stable")
+    order = order[np.argsort(-values[order], kind="stable")]
+    columns = {}
+    for name in _TYPES:
+        columns[name] = joined(name).take(order).to_pandas()
+        for each in lists:
+            each.pop(name, None)
+    table = pd.DataFrame(columns, copy=False)
+    table.insert(2, "rank", np.arange(1, len(order) + 1))
+    return table

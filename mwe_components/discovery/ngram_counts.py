@@ -44,27 +44,28 @@ def count_ngrams(
     gaps = streams.counts.sum() + sum(stream.runs for stream in streams.each)
     stride = sum(stream.length for stream in streams.each) // _SAMPLE + 1
 
-    for length in range(2, max_length + 1):
+    def count(length: int) -> Counts:
         np.save(scratch / "frequent.npy", levels[-1].tally.keys)
-        count = partial(_tally, length, max_length, size, stride)
-        counted = workers.map(count, streams.parts, f"Counting {length}-grams")
+        tally_shard = partial(_tally, length, max_length, size, stride)
+        counted = workers.map(tally_shard, streams.parts, f"Counting {length}-grams")
         tallies, samples = zip(*counted, strict=True)
         tally, bigrams = add_up(tallies, min_count, workers, size if length == 2 else None)
         prefixes, last = np.divmod(tally.keys, size)
-        words = np.column_stack([levels[-1].words[prefixes], last])
-        levels.append(_Level(tally, words))
+        words = np.column_stack([levels[-1].words[prefixes], last]).astype(np.int32)
+        levels.append(_Level(Tally(tally.keys, {"count": tally.counts}), words))
 
         keys, weights, *sides = map(np.concatenate, zip(*samples, strict=True))
         rows = pd.Index(tally.keys).get_indexer(keys)
         neighbours = [cross_count(rows, side, weights, (len(tally), size + 1)) for side in sides]
-        if length == 2:
-            table = Contingency.of_cells(bigrams, prefixes, last)
-            pairs = lemma_pairs(streams, bigrams, prefixes, last)
-        else:
-            table, pairs = _weakest_split(levels, size, gaps), None
-        yield Counts(NGRAM, words, tally.sums, table, neighbours, pairs)
-        if not len(tally):
-            break
+        if length > 2:
+            return Counts(NGRAM, words, tally.sums, _weakest_split(levels, size, gaps), neighbours)
+        table = Contingency.of_cells(bigrams, prefixes, last)
+        pairs = lemma_pairs(streams, bigrams, prefixes, last)
+        return Counts(NGRAM, words, tally.sums, table, neighbours, pairs)
+
+    for length in range(2, max_length + 1):
+        if len(levels[-1].tally):
+            yield count(length)
 
 
 def _tally(
@@ -111,7 +112,7 @@ def _weakest_split(levels: Sequence[_Level], size: int, gaps: int) -> Contingenc
     """
 
     def count_of(words: Ints) -> Ints:
-        rows = words[:, 0]
+        rows = words[:, 0].astype(np.int64)
         for level, word in zip(levels[1:], words.T[1:], strict=False):
             rows = pd.Index(level.tally.keys).get_indexer(rows * size + word)
         return levels[words.shape[1] - 1].tally.counts[rows]

@@ -1,5 +1,6 @@
 """What counting keeps of each shard, and one numbering of the words of them all."""
 
+import pickle
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,7 +52,8 @@ class Stream:
         ends = np.cumsum([len(column) for column in columns])
         forms, lemmas, *parts = np.split(coded.codes, ends[:-1])
         weights, size = words.tokens.weights, len(coded.values)
-        np.savez(stem.with_suffix(".npz"), words=forms, parts=parts, weights=weights, **saved)
+        saved |= {"words": forms, "parts": np.array(parts), "weights": weights}
+        stem.with_suffix(".pickle").write_bytes(pickle.dumps(saved, protocol=5))
 
         weights = weights[words.documents] * words.is_word
         totals: dict[str, Any] = {"count": np.bincount(forms, weights, size)}
@@ -86,8 +88,8 @@ class Part:
 
     def load(self) -> dict[str, Any]:
         """Read the saved arrays, with words numbered across the corpus."""
-        with np.load(self.stem.with_suffix(".npz")) as saved:
-            return {**saved, "words": self.numbers.take(saved["words"])}
+        saved = pickle.loads(self.stem.with_suffix(".pickle").read_bytes())
+        return saved | {"words": self.numbers.take(saved["words"])}
 
 
 @dataclass(frozen=True, eq=False)

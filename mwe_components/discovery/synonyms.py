@@ -101,6 +101,7 @@ def coverage(
         "name": thesaurus.name,
         "candidates": sum(len(each.covered) for each in found),
         "covered": sum(int(each.covered.sum()) for each in found),
+        "scored": sum(int(np.isfinite(each.columns["m_z"]).sum()) for each in found),
     }
 
 

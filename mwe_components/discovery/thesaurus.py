@@ -37,13 +37,19 @@ class Thesaurus:
 
     @classmethod
     def of(cls, name: str, senses: Iterable[Sense]) -> "Thesaurus":
-        """Index senses. Entries of several words are left out."""
-        senses = list(senses)
+        """Index senses."""
+        senses, kind = list(senses), pa.list_(pa.large_string())
         heads = [s.synonyms if s.headword is None else [s.headword] for s in senses]
-        lists = [
-            pa.array(column, pa.list_(pa.large_string()))
-            for column in (heads, [sense.synonyms for sense in senses])
-        ]
+        members = pa.array([sense.synonyms for sense in senses], kind)
+        classes = pa.array([sense.word_class for sense in senses], pa.large_string())
+        return cls.of_lists(name, pa.array(heads, kind), members, classes)
+
+    @classmethod
+    def of_lists(
+        cls, name: str, heads: pa.Array, members: pa.Array, classes: pa.Array
+    ) -> "Thesaurus":
+        """Index senses that are given as columns. Entries of several words are left out."""
+        lists = heads, members
         words = pa.concat_arrays([each.flatten() for each in lists]).unique().sort()
         words = words.filter(pc.match_substring_regex(words, r"^\S*[\pL\pN]\S*$"))
         tables = [
@@ -51,13 +57,11 @@ class Thesaurus:
                 each.value_parent_indices().to_numpy(),
                 _places(each.flatten(), words),
                 True,
-                (len(senses), len(words)),
+                (len(classes), len(words)),
             )
             for each in lists
         ]
-        numbers = {word_class: number for number, word_class in enumerate(WORD_CLASSES)}
-        classes = np.array([numbers.get(sense.word_class, -1) for sense in senses], np.int8)
-        return cls(name, words, tables[0], tables[1], classes)
+        return cls(name, words, tables[0], tables[1], _places(classes, pa.array(WORD_CLASSES)))
 
     def synonyms(self, classes: Collection[str] = WORD_CLASSES) -> csr_array:
         """Return words × words: each headword with itself and its synonyms in these classes."""
@@ -65,7 +69,7 @@ class Thesaurus:
         senses = np.flatnonzero(np.isin(self.classes, wanted))
         links = (self.heads[senses].T @ self.members[senses]).tocsr()
         itself = eye_array(len(self.words), dtype=bool, format="csr")
-        links = links > itself
+        links = links > itself  # a word alone is no headword
         return links + itself.multiply(np.diff(links.indptr)[:, None] > 0).tocsr()
 
     def sets(
@@ -73,7 +77,6 @@ class Thesaurus:
     ) -> Sets:
         """Give each lemma its set. A `fixed` lemma neither has a synonym nor is one."""
         synonyms = self.synonyms(classes)
-        synonyms.eliminate_zeros()
         clusters: Ints = np.arange(len(self.words))
         is_headword = np.diff(synonyms.indptr) > 0
         if extended:

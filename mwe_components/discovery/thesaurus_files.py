@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from ..corpus.files import format_of, open_text
 from ..corpus.sheets import column_key
 from ..corpus.tables import TITLE_ROWS, read_rows
@@ -29,9 +32,10 @@ _DAY = re.compile(r"\d\d-\d\d")
 @cache
 def wordnet() -> Thesaurus:
     """Load WordNet's one-word synonym sets."""
-    with open_text(Path(__file__).with_name("data") / "wordnet.tsv.gz") as file:
-        rows = [line.split() for line in file]
-    return Thesaurus.of("wordnet", (Sense(row[1:], None, row[0]) for row in rows))
+    with open_text(Path(__file__).with_name("data") / "wordnet.tsv.gz", "utf-8") as file:
+        rows = pc.split_pattern(pa.array(file.read().splitlines(), pa.large_string()), "\t")
+    sets = pc.list_slice(rows, 1)
+    return Thesaurus.of_lists("wordnet", sets, sets, pc.list_element(rows, 0))
 
 
 def read_thesaurus(path: Path, encoding: str | None = None) -> Thesaurus:
@@ -68,7 +72,7 @@ def _mythes(path: Path) -> Iterator[Sense]:
                 raise MweError(f"{path}, line {number}: expected word|count, not {line[:40]!r}.")
             for _ in range(int(count)):
                 label, *entries = next(lines, (0, ""))[1].split("|")
-                if not entries:
+                if not entries or (label[:1].isalpha() and entries[0].isdecimal()):
                     raise MweError(f"{path}, line {number}: {headword!r} lacks its {count} senses.")
                 # A sense that starts with a day of the year lists names that share a name day.
                 if not _DAY.fullmatch(entries[0]):

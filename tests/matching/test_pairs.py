@@ -16,6 +16,8 @@ from mwe_components.matching.pairs import PATTERNS, find_pairs
             ["cut tax", "cut cost", "cut job"],
         ),
         ("verb-particle", "gave/give/VERB/0/ROOT it/it/PRON/1/obj up/up/ADP/1/prt", ["give up"]),
+        ("verb-particle", "el/el/ADV/2/compound:preverb megy/megy/VERB/0/ROOT", ["megy el"]),
+        ("verb-obj", "részt/rész/NOUN/2/obj:lvc vesz/vesz/VERB/0/ROOT", ["vesz rész"]),
         ("adj-noun", "Cold/cold/ADJ/2/amod wars/war/NOUN/0/ROOT", ["cold war"]),
         ("adj-noun", "cold/cold/ADJ/3/amod ,/,/PUNCT/3/punct war/war/NOUN/0/ROOT", []),
         ("noun-noun", "tax/tax/NOUN/2/compound cuts/cut/NOUN/0/ROOT", ["tax cut"]),
