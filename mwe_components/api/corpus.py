@@ -1,12 +1,13 @@
 """Reading and annotating."""
 
+import errno
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 from spacy.language import Language
@@ -25,6 +26,8 @@ from ..settings import CorpusSettings, WorkerSettings, gather
 from ..workers import Workers
 from .output import provenance, side_files, staged
 from .staging import check_replaceable
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def read(source: Source, nlp: Language | None = None, **options: Any) -> Iterator[Doc]:
@@ -84,8 +87,16 @@ def write_store(reading: Reading, output: Path, workers: Workers) -> Corpus:
 @contextmanager
 def opened(source: Source, options: Mapping[str, Any]) -> Iterator[Corpus]:
     """Give a source as a corpus, annotating it into a temporary folder if it is not yet one."""
-    with TemporaryDirectory(prefix="mwe-") as folder:
-        yield write_shards(reading_of(source, options), Path(folder), SCRATCH, workers_for(options))
+    reading = reading_of(source, options)
+    try:
+        with TemporaryDirectory(prefix="mwe-") as folder:
+            yield write_shards(reading, Path(folder), SCRATCH, workers_for(options))
+    except OSError as error:  # from these shards, or from the scratch files of the job itself
+        if error.errno not in _NO_ROOM:
+            raise
+        raise MweError(
+            f"{gettempdir()}: {error.strerror}. Set TMPDIR to a folder with more room."
+        ) from error
 
 
 def reading_of(source: Source, options: Mapping[str, Any]) -> Reading:

@@ -18,7 +18,7 @@ from .metadata import Metadata, metadata_part
 from .parts import Source, entries_of, parts_of
 from .rows import NO_FIELD, Fields, Part, Text, missing_field
 from .sheets import column_key
-from .store import MANIFEST, Corpus, is_store
+from .store import Corpus
 from .token_lines import Lines
 
 logger = logging.getLogger(__name__)
@@ -38,13 +38,9 @@ class Reading:
         self.settings = settings
         self.parts = parts_of(entries, settings, {Path(file).resolve() for file in sides})
         self.paths = [fspath(entry) for entry in entries if isinstance(entry, str | PathLike)]
-        stores = (each.shards[:1] for each in entries if isinstance(each, Corpus))
-        #: The files that no output may replace.
-        self.inputs = [
-            *(str(Path(path, MANIFEST)) if is_store(Path(path)) else path for path in self.paths),
-            *(str(shard.path) for shard in chain.from_iterable(stores)),
-            *dict.fromkeys(sides),
-        ]
+        stored = (path for part in self.parts if isinstance(part, Corpus) for path in part.inputs)
+        # The files that no output may replace.
+        self.inputs = list(dict.fromkeys([*self.paths, *stored, *sides]))
         self._fields = lru_cache(partial(Fields.among, settings=settings))
         self._files = [part for part in self.parts if isinstance(part, Part)]
         table = [metadata_part(settings)] if settings.metadata and self._files else []

@@ -95,7 +95,10 @@ class Fields:
         if self.id is None:
             return None
         name = row[self.id]
-        return unguard((name if type(name) is str else cell_text(name)).strip()) or None
+        name = name if type(name) is str else cell_text(name)
+        if not name.isascii():  # a file's name need not be valid Unicode
+            name = name.encode(errors="backslashreplace").decode()
+        return unguard(name.strip()) or None
 
     def weight(self, row: Mapping[Any, Any]) -> int:
         """Return how many times a row counts, given that a field for that is named."""

@@ -53,12 +53,8 @@ class Shard:
             data = pickle.dumps(replace(tokens, strings=dict(tokens.strings)), protocol=5)
         else:
             data = shards.encode(tokens)
-        try:
-            path.unlink(missing_ok=True)  # it may be a link to a finished store's shard
-            path.write_bytes(data)
-        except OSError as error:
-            advice = " Set TMPDIR to a folder with room." if scratch else ""
-            raise MweError(f"{path}: cannot write the shard: {error.strerror}.{advice}") from error
+        path.unlink(missing_ok=True)  # it may be a link to a finished store's shard
+        path.write_bytes(data)
         others = (tokens.kinds != Kind.WORD).nonzero()[0].searchsorted(tokens.bounds)
         before = tokens.bounds - others
         words = (before[1:] - before[:-1]) * tokens.weights
@@ -220,7 +216,8 @@ def read_manifest(folder: Path) -> Corpus:
         version = manifest["mwe_store_format"]
         if version <= FORMAT:
             corpus = Corpus.of(Shard.from_entry(path.parent, each) for each in manifest["shards"])
-            return replace(corpus, ambiguity=manifest.get("ambiguity"))
+            inputs = [str(folder / MANIFEST)]
+            return replace(corpus, inputs=inputs, ambiguity=manifest.get("ambiguity"))
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise MweError(f"{path}: the manifest is missing or damaged.") from error
     raise MweError(

@@ -212,3 +212,8 @@ def test_a_json_file_for_each_document(saved, documents, tmp_path, caplog):
     saved("b.json", "")
     assert documents(tmp_path) == [("a", None, "red tape")]
     assert "b.json holds no documents" in caplog.text
+
+
+def test_an_id_that_is_not_unicode_can_be_stored(jsonl, tmp_path, documents):
+    store = mwe.annotate(jsonl([{"id": "caf\udce9", "text": "a"}]), tmp_path / "store")
+    assert documents(store) == [("caf\\udce9", None, "a")]
