@@ -93,9 +93,12 @@ def coverage(
         return None
     known, words = sum(int(s.known.sum()) for s in found), sum(len(s.known) for s in found)
     if known < _LEAST_KNOWN * words:
+        cause = f"Is it in the corpus's language, and is that {lang} (--lang)?"
+        if thesaurus.name == "corpus":
+            cause = "The corpus is too small to give one."
         logger.warning(
             f"The thesaurus {thesaurus.name} has synonyms for only {known:,} of the candidates' "
-            f"{words:,} words. Is it in the corpus's language, and is that {lang} (--lang)?"
+            f"{words:,} words. {cause}"
         )
     return {
         "name": thesaurus.name,

@@ -78,8 +78,7 @@ def _mythes(path: Path) -> Iterator[Sense]:
                 if not _DAY.fullmatch(entries[0]):
                     # A label, as in "cold (antonym)", marks an entry as something else.
                     synonyms = [fold(entry.strip()) for entry in entries if "(" not in entry]
-                    word_class = _CLASSES.get(label.strip("(). ").lower(), "")
-                    yield Sense(synonyms, fold(headword.strip()), word_class)
+                    yield Sense(synonyms, fold(headword.strip()), _class_of(label))
 
 
 def _table(path: Path, encoding: str | None) -> Iterator[Sense]:
@@ -88,7 +87,9 @@ def _table(path: Path, encoding: str | None) -> Iterator[Sense]:
     header: list[str] = []
     for place, (_, cells) in enumerate(rows[:TITLE_ROWS]):
         names = {column_key(cell) for cell in cells if _HEADER.fullmatch(column_key(cell))}
-        if len(names) > 1 or "synonyms" in names:
+        # Below the first row, "headword" beside "lemma" is more likely a set of synonyms.
+        heads_table = place == 0 or any(name.startswith("synonym") for name in names)
+        if "synonyms" in names or (len(names) > 1 and heads_table):
             header, rows = list(map(column_key, cells)), rows[place + 1 :]
             break
     for number, cells in rows:
@@ -98,9 +99,13 @@ def _table(path: Path, encoding: str | None) -> Iterator[Sense]:
             if name in _HEADWORD_COLUMNS:
                 headword = fold(cell)
             elif name in _CLASS_COLUMNS:
-                if cell and cell.lower() not in _CLASSES:
+                word_class = _class_of(cell)
+                if cell and not word_class:
                     raise MweError(f"{path}, row {number}: {cell!r} is not NOUN, VERB, ADJ or ADV.")
-                word_class = _CLASSES.get(cell.lower(), "")
             elif not name or _HEADER.fullmatch(name):
-                synonyms += [fold(word.strip()) for word in re.split("[,;|]", cell)]
+                synonyms += [fold(word.strip()) for word in re.split(r"[,;|\t\n]", cell)]
         yield Sense(synonyms, headword, word_class)
+
+
+def _class_of(label: str) -> str:
+    return _CLASSES.get(label.strip("(). ").lower(), "")

@@ -65,6 +65,8 @@ def test_debians_mythes(name, word, synonym, other):
     [
         ("sets.tsv", "big\tlarge\tHuge\n# a comment\nwee\tsmall\n", {"big", "huge"}),
         ("sets.txt", "big, large, huge\n", {"big", "huge"}),
+        ("sets.csv", "big,large,huge\nheadword,lemma,word\n", {"big", "huge"}),
+        ("sets.csv", 'word,pos,synonyms\nbig,Adj.,"large\nhuge"\n', set()),
         ("sets.csv", 'My list\n\nWord;Synonyms;Note\nbig;"large, huge";x\n', set()),
         ("sets.csv", "pos,synonym 1,synonym 2,synonym 3\ns,big,large,huge\nn,big,adult\n", None),
     ],
