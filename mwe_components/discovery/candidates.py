@@ -23,12 +23,8 @@ logger = logging.getLogger(__name__)
 # Columns that describe a candidate, and in which more is not better.
 DESCRIPTIONS = ("dispersion", "fragment", *SHARES)
 SCORES = ("score", *SUMS, *MEASURES, "m_b", "m_s", "m_z", "m_ze", "fixedness", *DESCRIPTIONS)
-_TYPES = {
-    **dict.fromkeys(["expression", "pattern"], pa.large_string()),
-    "length": pa.int64(),
-    **{name: pa.int64() if name in SUMS else pa.float64() for name in SCORES},
-    "rivals": pa.large_string(),
-}
+_TEXT = ("expression", "pattern", "rivals")
+_COLUMNS = ("expression", "pattern", "length", *SCORES, "rivals")
 
 
 def check_order(column: str) -> None:
@@ -67,24 +63,24 @@ def _ordered(lists: Sequence[dict[str, Any]], rank_by: str) -> pd.DataFrame:
     """
     sizes = [len(each["score"]) for each in lists]
 
-    def joined(name: str) -> pa.ChunkedArray:
-        kind = _TYPES[name]
-        parts = (
-            pa.array(each[name], kind) if name in each else pa.nulls(size, kind)
-            for each, size in zip(lists, sizes, strict=True)
-        )
-        return pa.chunked_array(list(parts), kind)
+    def joined(name: str) -> Any:
+        given = [(each.get(name), size) for each, size in zip(lists, sizes, strict=True)]
+        if name in _TEXT:
+            kind = pa.large_string()
+            texts = [pa.nulls(size, kind) if part is None else part for part, size in given]
+            return pa.chunked_array(texts, kind).to_pandas().array
+        parts = [np.full(size, np.nan) if part is None else part for part, size in given]
+        return np.concatenate(parts) if parts else np.empty(0)
 
-    values = joined(rank_by).to_numpy()
-    if len(values) and np.isnan(values).all():
-        logger.warning(f"No candidate has a value of {rank_by}, so score ranks them.")
-    order = np.argsort(-joined("score").to_numpy(), kind="stable")
-    order = order[np.argsort(-values[order], kind="stable")]
+    order = np.argsort(-joined("score"), kind="stable")
+    order = order[np.argsort(-joined(rank_by)[order], kind="stable")]
     columns = {}
-    for name in _TYPES:
-        columns[name] = joined(name).take(order).to_pandas()
+    for name in _COLUMNS:
+        columns[name] = joined(name).take(order)
         for each in lists:
             each.pop(name, None)
+    if len(order) and np.isnan(columns[rank_by][0]):
+        logger.warning(f"No candidate has a value of {rank_by}, so score ranks them.")
     table = pd.DataFrame(columns, copy=False)
     table.insert(2, "rank", np.arange(1, len(order) + 1))
     return table

@@ -50,4 +50,4 @@ def terms_of(evidence: Mapping[str, Floats], of_verbs: bool) -> dict[str, Floats
 
 def score(terms: Mapping[str, Floats], weights: Mapping[str, float] = FITTED | CHOSEN) -> Floats:
     """Σ weight · term."""
-    return np.add.reduce([weight * terms[name] for name, weight in weights.items()])
+    return np.asarray(sum(weight * terms[name] for name, weight in weights.items()))

@@ -96,10 +96,10 @@ class SavedTally:
     signposts: Ints
 
     def between(self, key_range: tuple[int, int]) -> Tally:
-        """Map a range of keys into memory."""
-        keys, *sums = np.load(self.path, mmap_mode="r")
-        whole = Tally(keys, dict(zip(self.names, sums, strict=True)))
-        return whole[slice(*keys.searchsorted(key_range))]
+        """Read a range of keys. It is copied, so that only one file is mapped at a time."""
+        whole = np.load(self.path, mmap_mode="r")
+        keys, *sums = np.array(whole[:, slice(*whole[0].searchsorted(key_range))])
+        return Tally(keys, dict(zip(self.names, sums, strict=True)))
 
 
 def add_up(

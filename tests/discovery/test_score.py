@@ -61,3 +61,16 @@ def test_one_document_is_not_held_against_its_phrases(jsonl):
 def test_score_breaks_ties_in_another_order(jsonl):
     path = jsonl(["and so"] * 5 + ["wet paint"] * 5)
     assert table_of(path, rank_by="count").index.tolist() == ["wet paint", "and so"]
+
+
+def test_an_order_without_values_is_pointed_out(jsonl, caplog):
+    table = table_of(jsonl(["and so"] * 5 + ["wet paint"] * 5), rank_by="m_z", thesaurus="none")
+    assert table.index.tolist() == ["wet paint", "and so"]
+    assert "No candidate has a value of m_z" in caplog.text
+
+
+def test_a_pattern_that_never_occurs_gives_an_empty_table(parsed, tmp_path, caplog):
+    discovery = mwe.discover([parsed("go/go/VERB/0/ROOT")], patterns=["adj-noun"])
+    discovery.save(tmp_path)
+    assert discovery.candidates.empty and "m_ze" in discovery.candidates
+    assert "The pattern adj-noun does not occur" in caplog.text
