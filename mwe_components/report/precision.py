@@ -2,7 +2,7 @@
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, PercentFormatter, StrMethodFormatter
 
 from .style import COLOURS, DASHES, styled
 
@@ -27,6 +27,8 @@ def precision_figure(curves: pd.DataFrame) -> Figure:
             axes.set(title=pattern, xlabel="n", ylabel="Precision of the n best", xscale="log")
             axes.set_ylim(bottom=0)
             axes.margins(x=0)
+            steps = (1, 2, 5) if rows["n"].max() < 5000 else (1,)
+            axes.xaxis.set_major_locator(LogLocator(subs=steps))
             axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
             axes.xaxis.set_minor_formatter("")
             axes.yaxis.set_major_formatter(PercentFormatter(1))
