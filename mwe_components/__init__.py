@@ -10,8 +10,11 @@ if TYPE_CHECKING:
     from .api.corpus import annotate, read
     from .api.discovery import Discovery, discover
     from .api.evaluate_ranking import RankingEvaluation, evaluate_ranking
+    from .api.evaluate_usages import UsageEvaluation, evaluate_usages
     from .api.run import run
-    from .api.usage import Trace, trace
+    from .api.tag import tag
+    from .api.trace_result import Trace
+    from .api.usage import trace
     from .corpus.store import Corpus
     from .errors import MweError
 
@@ -22,11 +25,14 @@ __all__ = [
     "MweError",
     "RankingEvaluation",
     "Trace",
+    "UsageEvaluation",
     "annotate",
     "discover",
     "evaluate_ranking",
+    "evaluate_usages",
     "read",
     "run",
+    "tag",
     "trace",
 ]
 
@@ -35,12 +41,15 @@ _HOMES = {
     "Discovery": "api.discovery",
     "MweError": "errors",
     "RankingEvaluation": "api.evaluate_ranking",
-    "Trace": "api.usage",
+    "Trace": "api.trace_result",
+    "UsageEvaluation": "api.evaluate_usages",
     "annotate": "api.corpus",
     "discover": "api.discovery",
     "evaluate_ranking": "api.evaluate_ranking",
+    "evaluate_usages": "api.evaluate_usages",
     "read": "api.corpus",
     "run": "api.run",
+    "tag": "api.tag",
     "trace": "api.usage",
 }
 

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span, Token
 
 NGRAMS = "mwe_ngrams"
 PAIRS = "mwe_pairs"
+USAGES = "mwe_usages"
 
 _ID, _DATE, _WEIGHT = "mwe_id", "mwe_date", "mwe_weight"
 # spaCy keys a span's extension values by its offsets alone. So one slot holds the details of all
@@ -42,7 +43,7 @@ class Document(NamedTuple):
     @classmethod
     def of(cls, doc: Doc) -> "Document":
         """Describe a Doc, with every span that any component or matcher has set on it."""
-        marks = (_mark_of(span, key) for key, group in doc.spans.items() for span in group)
+        marks = (mark_of(span, key) for key, group in doc.spans.items() for span in group)
         data = doc.user_data
         return cls(data.get(_ID), data.get(_DATE), data.get(_WEIGHT, 1), tuple(marks))
 
@@ -77,12 +78,19 @@ def date_of(doc: Doc) -> str | None:
     return doc.user_data.get(_DATE)
 
 
-def set_spans(doc: Doc, key: str, found: Iterable[tuple[int, int, Mark]]) -> None:
-    """Replace `doc.spans[key]`, given each span's first token, end token and details."""
+def add_spans(doc: Doc, key: str, found: Iterable[tuple[int, int, Mark]]) -> None:
+    """Add to `doc.spans[key]`, given each span's first token, end token and details.
+
+    Spans that are already there stay, unless a new one has the same bounds and expression.
+    """
     spans = []
     for start, end, mark in found:
         spans.append(Span(doc, start, end, mark.label, kb_id=mark.expression, span_id=key))
         _record(doc.user_data, mark)
+    if key in doc.spans:
+        new = {(span.start, span.end, span.kb_id) for span in spans}
+        spans += (old for old in doc.spans[key] if (old.start, old.end, old.kb_id) not in new)
+        spans.sort(key=lambda span: (span.start, span.end))
     doc.spans[key] = spans
 
 
@@ -114,7 +122,8 @@ def _details(span: Span) -> Mark | None:
     )
 
 
-def _mark_of(span: Span, key: str) -> Mark:
+def mark_of(span: Span, key: str) -> Mark:
+    """Describe a span, whether or not one of our components set it."""
     mark = _details(span) or Mark(span.start_char, span.end_char, key, "", span.kb_id_)
     return mark._replace(key=key, label=span.label_)
 

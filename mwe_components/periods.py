@@ -1,10 +1,11 @@
 """Dividing time into periods of equal length."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .arrays import Ints
 from .errors import MweError
@@ -58,18 +59,24 @@ class Periods:
         start = str(np.array(first, f"datetime64[{unit}]"))
         return cls(start, length, unit, (last - first) // length + 1)
 
-    def of(self, dates: Sequence[str]) -> Ints:
+    def ticks(self, dates: ArrayLike) -> Ints:
+        """Count the whole units from the start to each date."""
+        return _ticks(dates, self.unit) - _ticks([self.start], self.unit)
+
+    def date_of(self, tick: int) -> str:
+        """Invert `ticks`."""
+        return str(np.array(self.start, f"datetime64[{self.unit}]") + tick)
+
+    def of(self, dates: ArrayLike) -> Ints:
         """Return each date's period, or the nearest one for a date outside them."""
-        steps = _ticks(dates, self.unit) - _ticks([self.start], self.unit)
-        return np.clip(steps // self.length, 0, self.count - 1)
+        return np.clip(self.ticks(dates) // self.length, 0, self.count - 1)
 
     @property
     def names(self) -> list[str]:
         """The ISO date on which each period starts."""
-        start = np.array(self.start, f"datetime64[{self.unit}]")
-        return (start + self.length * np.arange(self.count)).astype(str).tolist()
+        return [self.date_of(period * self.length) for period in range(self.count)]
 
 
-def _ticks(dates: Sequence[str], unit: str) -> Ints:
+def _ticks(dates: ArrayLike, unit: str) -> Ints:
     """Count whole units from 1970."""
     return np.array(dates, "datetime64[D]").astype(f"datetime64[{unit}]").astype(np.int64)

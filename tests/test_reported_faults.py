@@ -30,7 +30,6 @@ def test_objects_of_passives_and_coordinations(parsed):
 
 
 @pytest.mark.model
-@pytest.mark.xfail(reason='en_core_web_sm gives "taxes" the lemma "taxis"', strict=True)
 def test_objects_from_a_trained_pipeline(english):
     docs = english.pipe(["Break the ice.", "The ice was broken.", "We cut taxes and costs."])
     assert counts(docs, patterns=["verb-obj"]) == {"break ice": 2, "cut tax": 1, "cut cost": 1}

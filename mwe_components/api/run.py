@@ -12,7 +12,8 @@ from .corpus import reading_of, workers_for, write_store
 from .discovery import Discovery, discover
 from .output import RESULTS, check_output
 from .staging import replacing
-from .usage import Trace, trace
+from .trace_result import Trace
+from .usage import trace
 
 
 def run(source: Source, output: str | PathLike[str], **options: Any) -> tuple[Discovery, Trace]:

@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Collection
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
@@ -29,18 +30,29 @@ _TEXT_COLUMNS = [
     "onset",
     "onset_low",
     "onset_high",
+    "established",
+    "verdict",
+    "trend",
+    "fragments",
+    "rivals",
+    "measure",
 ]
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write UTF-8 with the byte order mark by which Excel recognises it."""
-    arrow = pa.Table.from_pandas(table, preserve_index=False)
-    cells = pa.table(
-        [_replace(column, _FORMULA, r"'\1") for column in arrow.columns], arrow.column_names
-    )
     with path.open("wb") as file:
+        write_rows(table, file, header=True)
+
+
+def write_rows(table: pd.DataFrame, file: BinaryIO, *, header: bool) -> None:
+    """Write a table, or a further part of one."""
+    arrow = pa.Table.from_pandas(table, preserve_index=False)
+    cells = [_replace(column, _FORMULA, r"'\1") for column in arrow.columns]
+    if header:
         file.write(_BOM + ",".join(table.columns).encode() + b"\n")
-        pyarrow.csv.write_csv(cells, file, pyarrow.csv.WriteOptions(include_header=False))
+    options = pyarrow.csv.WriteOptions(include_header=False)
+    pyarrow.csv.write_csv(pa.table(cells, arrow.column_names), file, options)
 
 
 def read_table(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame:

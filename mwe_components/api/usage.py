@@ -1,104 +1,125 @@
 """The usage trainer."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict
 from functools import partial
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from ..annotations import NGRAMS
+from ..arrays import Floats
 from ..corpus.annotator import load_pipeline
 from ..corpus.sources import Source
 from ..corpus.store import Corpus
 from ..corpus.target_lists import read_targets
 from ..errors import MweError
-from ..matching.matches import Matches
-from ..matching.targets import TargetFinder
-from ..matching.words import Words
 from ..periods import Periods
-from ..settings import CorpusSettings, TraceSettings, WorkerSettings, gather, window_size
-from ..usage.history import trace_expression
-from ..usage.occurrences import Occurrences
+from ..pipeline.export import build_pipeline
+from ..settings import CorpusSettings, DiscoverySettings, TraceSettings, WorkerSettings, gather
+from ..usage.emergence import EMERGED, SHIFTED
+from ..usage.examples import places_of, read_labels, with_examples
+from ..usage.fragments import group_fragments
+from ..usage.history import History, fit_history
+from ..usage.methods import PAPER, Method
+from ..usage.model import UsageModel
+from ..usage.sample import Sampler
+from ..usage.tables import label_corpus, timeline_table, usage_table, verdict_table
+from ..workers import Workers
 from .corpus import opened, workers_for
-from .output import provenance, staged
-from .tables import write_table
+from .output import provenance
+from .search import Search
+from .trace_result import Trace
 
 logger = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """The usages of each expression. `words[expression]` is p(w|S), with a column per usage."""
-
-    timeline: pd.DataFrame
-    usages: pd.DataFrame
-    occurrences: pd.DataFrame
-    words: Mapping[str, pd.DataFrame]
-    record: dict[str, Any]
-
-    def save(self, folder: str | PathLike[str]) -> None:
-        """Write `timeline.csv`, `usages.csv`, `occurrences.csv` and `trace.json`."""
-        with staged(Path(folder), "trace.json", self.record) as scratch:
-            for name in ("timeline", "usages", "occurrences"):
-                write_table(getattr(self, name), scratch / f"{name}.csv")
+_LONGEST_SNIPPET = 200
 
 
 def trace(source: Source, **options: Any) -> Trace:
-    """Fit the usages of targets, or of marked spans, in files, a store or Docs.
+    """Fit and judge the usages of expressions in files, a store or Docs.
 
-    The options are those of `TraceSettings`, `CorpusSettings` and `WorkerSettings`.
+    Those are the targets, or else the marked spans, or else what a scan of the corpus finds. The
+    options are those of `TraceSettings`, `CorpusSettings` and `WorkerSettings`.
     """
     options = gather(options, TraceSettings, CorpusSettings, WorkerSettings)
-    settings, workers = TraceSettings.pick(options), workers_for(options)
-    if settings.method != "paper":
-        raise MweError(f"There is no method {settings.method!r}. Choose from paper.")
-    listed = read_targets(Path(settings.targets_file)) if settings.targets_file else []
-    targets = list(dict.fromkeys([*settings.targets, *listed]))
+    settings, reading = TraceSettings.pick(options), CorpusSettings.pick(options)
+    method, workers = Method.named(settings), workers_for(options)
+    listed = read_targets(settings.targets_file, reading.encoding) if settings.targets_file else []
+    labels = read_labels(Path(settings.examples), reading.encoding) if settings.examples else None
+    own_patterns = DiscoverySettings.pick(options).definitions
     with opened(source, options) as corpus:
-        periods = _periods(corpus, settings)
-        find = _finder(corpus, targets, settings.spans)
-        found = Occurrences.collect(corpus, find, window_size(settings.window), workers)
-    _check_found(targets, set(found.lines["expression"]))
-    fit = partial(trace_expression, settings, periods)
-    parts = sorted(found.by_expression(), key=lambda part: part.lines["expression"].iloc[0])
-    histories = list(workers.map(fit, parts, "Fitting"))
-    tables = (
-        pd.concat([getattr(history, name) for history in histories], ignore_index=True)
-        for name in ("timeline", "usages", "occurrences")
-    )
-    words = {history.usages["expression"].iloc[0]: history.words for history in histories}
-    record = provenance(corpus, CorpusSettings.pick(options), settings)
-    return Trace(*tables, words=words, record=record)  # type: ignore[misc]
-
-
-def _periods(corpus: Corpus, settings: TraceSettings) -> Periods:
-    size = corpus.size
-    if size["undated"] == size["documents"]:
-        raise MweError("No document has a date. Name the field that holds it with --date-field.")
-    if size["undated"]:
-        logger.warning(
-            f"Left out {size['undated']:,} of {size['documents']:,} documents as undated."
+        periods = _periods(corpus, settings.period)
+        search = Search.plan(corpus, [*settings.targets, *listed], settings, own_patterns, workers)
+        sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
+        sample = sampler.draw(corpus, workers)
+        search.check_found(set(sample.rows["expression"]))
+        if labels is not None:
+            nlp = load_pipeline(reading.model, corpus.lang)
+            sample = with_examples(sample, labels, Path(str(settings.examples)), sampler, nlp)
+        fit = partial(fit_history, method, periods)
+        histories = list(workers.map(fit, list(sample.by_expression()), "Fitting expressions"))
+        annotation = sorted(corpus.annotation & {"POS", "DEP"}) if settings.method != PAPER else []
+        model = UsageModel(
+            method, periods, annotation, {h.expression: h.classifier for h in histories}
         )
-    return Periods.covering(corpus.words_by_date, settings.period)
+        record = provenance(corpus, reading, settings)
+        record |= {"periods": asdict(periods), "screened": search.screened}
+        return _tabulate(corpus, search, model, histories, workers, record)
 
 
-def _finder(corpus: Corpus, targets: Sequence[str], key: str | None) -> Callable[[Words], Matches]:
-    if key is not None and key not in corpus.span_keys:
-        raise MweError(f"No document has spans under doc.spans[{key!r}].")
-    if targets and key is None:
-        return TargetFinder.compile(targets, load_pipeline(None, corpus.lang).tokenizer)
-    if (key or NGRAMS) not in corpus.span_keys:
-        raise MweError("There is nothing to trace. Name expressions with --target or --targets.")
-    return partial(Matches.from_marks, key=key or NGRAMS)
+def _tabulate(
+    corpus: Corpus,
+    search: Search,
+    model: UsageModel,
+    fitted: Sequence[History],
+    workers: Workers,
+    record: dict[str, Any],
+) -> Trace:
+    """Give verdicts, and label the expressions that were named or that a scan flagged."""
+    periods, histories = model.periods, {history.expression: history for history in fitted}
+    # A corpus of snippets, each collected for one occurrence, says nothing about frequency.
+    documents = sum(history.totals["documents"].sum() for history in fitted)
+    total = sum(history.totals["count"].sum() for history in fitted)
+    snippets = documents == corpus.size["documents"] - corpus.size["undated"]
+    snippets &= corpus.size["words"] < _LONGEST_SNIPPET * total
+    words = None if snippets else _words_by_period(corpus, periods)
+    rate = model.method.settings.false_discovery_rate
+    verdicts = verdict_table(fitted, periods, words, max(search.screened, len(fitted)), rate)
+
+    labelled = verdicts["verdict"].isin([EMERGED, SHIFTED]) | (not search.screened)
+    model = model.only(verdicts["expression"][labelled])
+    occurrences, counts = label_corpus(corpus, search.find, model, workers)
+    if search.screened:
+        groups = group_fragments(verdicts, occurrences)
+        verdicts = verdicts[~labelled | verdicts["expression"].isin(groups)].reset_index(drop=True)
+        verdicts["fragments"] = [", ".join(groups.get(name, ())) for name in verdicts["expression"]]
+        occurrences = occurrences[occurrences["expression"].isin(groups)].reset_index(drop=True)
+        model = model.only(name for name in model.classifiers if name in groups)
+    listed = [histories[name] for name in verdicts["expression"]]
+    timeline = timeline_table(listed, periods, words, counts)
+    return Trace(
+        verdicts,
+        timeline,
+        usage_table(listed, timeline),
+        occurrences,
+        record,
+        partial(build_pipeline, corpus.model, corpus.lang, search.finding, model),
+        {history.expression: history.features for history in listed},
+    )
 
 
-def _check_found(targets: Sequence[str], found: set[str]) -> None:
-    missing = ", ".join(repr(target) for target in targets if target not in found)
-    if not found:
-        raise MweError(f"No dated document has an occurrence of {missing or 'a marked span'}.")
-    if missing:
-        logger.warning(f"No dated document has an occurrence of {missing}.")
+def _periods(corpus: Corpus, period: str | None) -> Periods:
+    documents, undated = corpus.size["documents"], corpus.size["undated"]
+    if undated == documents:
+        raise MweError("No document has a date. Name the field that holds it with --date-field.")
+    if undated:
+        logger.warning(f"Left out {undated:,} of {documents:,} documents as undated.")
+    corpus.check_dates(period)
+    return Periods.covering(corpus.words_by_date, period)
+
+
+def _words_by_period(corpus: Corpus, periods: Periods) -> Floats:
+    words = corpus.words_by_date
+    return np.bincount(periods.of(list(words)), list(words.values()), periods.count).astype(float)

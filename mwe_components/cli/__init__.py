@@ -9,7 +9,9 @@ from ..errors import MweError
 from .annotate import annotate
 from .discover import discover
 from .evaluate_ranking import ranking
+from .evaluate_usages import usages
 from .run import run
+from .tag import tag
 from .trace import trace
 
 app = typer.Typer(
@@ -19,11 +21,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (run, annotate, discover, trace):
+for command in (run, annotate, discover, trace, tag):
     app.command(no_args_is_help=True)(command)
 
 evaluate = typer.Typer(help="Score results against your own labels.", no_args_is_help=True)
 evaluate.command(no_args_is_help=True)(ranking)
+evaluate.command(no_args_is_help=True)(usages)
 app.add_typer(evaluate, name="evaluate")
 
 

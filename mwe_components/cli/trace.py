@@ -9,6 +9,8 @@ import mwe_components as mwe
 from ..settings import CorpusSettings, TraceSettings, WorkerSettings
 from .options import Inputs, Output, with_settings
 
+_FINDINGS = 8
+
 
 @with_settings(TraceSettings, CorpusSettings, WorkerSettings)
 def trace(inputs: Inputs, output: Output, **options: Any) -> None:
@@ -19,6 +21,17 @@ def trace(inputs: Inputs, output: Output, **options: Any) -> None:
 
 
 def summarise_trace(result: "mwe.Trace") -> str:
-    """Say what was traced."""
-    expressions = result.usages["expression"].nunique()
-    return f"Traced {expressions:,} expressions through {len(result.occurrences):,} occurrences."
+    """Count the verdicts, and name the strongest emergences."""
+    verdicts, screened = result.verdicts, result.record["screened"]
+    counts = ", ".join(
+        f"{n:,} {v}" for v, n in verdicts["verdict"].value_counts(sort=False).items()
+    )
+    among = f" of {screened:,} screened" if screened else ""
+    lines = [f"Traced {len(verdicts):,} expression{'s' * (len(verdicts) != 1)}{among}: {counts}."]
+    words = result.usages.set_index(["expression", "usage"])["words"]
+    for row in verdicts[verdicts["verdict"] == "emerged"].head(_FINDINGS).itertuples():
+        telling = ", ".join(words[row.expression, row.usage].split(", ")[:4])
+        lines.append(
+            f"  {row.expression}: a new usage from {row.onset}" + f" ({telling})" * bool(telling)
+        )
+    return "\n".join(lines)

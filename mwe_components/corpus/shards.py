@@ -1,8 +1,12 @@
 """Tokens to and from spaCy's DocBin format, without building Docs."""
 
 import struct
-from collections import defaultdict
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
 import numpy as np
 from isal import isal_zlib
@@ -12,6 +16,7 @@ from srsly.msgpack import Packer, Unpacker
 
 from ..annotations import Document
 from ..arrays import Ints, bounds_of
+from ..errors import MweError
 from ..matching.column import Column
 from ..matching.tokens import Tokens
 
@@ -20,8 +25,45 @@ _NAMES = {number: name for name, number in IDS.items()}
 
 def encode(tokens: Tokens) -> bytes:
     """Serialise tokens as `DocBin(store_user_data=True)` would."""
-    strings = {**tokens.strings, "LEMMA": tokens.lemmas}
-    numbers = {**tokens.numbers, "SENT_START": np.where(tokens.sentence_starts, 1, -1)}
+    return isal_zlib.compress(Packer(use_bin_type=True).pack(message(tokens)), 1)
+
+
+def write_joined(messages: Iterable[dict[str, Any]], file: BinaryIO) -> None:
+    """Write many messages with the same attributes as one DocBin, holding only one in memory."""
+    pack, strings = Packer(use_bin_type=True).pack, set()
+    sizes: Counter[str] = Counter()
+    with TemporaryDirectory(prefix="mwe-") as folder:
+        for each in messages:
+            strings.update(each.pop("strings"))
+            shared = {key: each.pop(key) for key in ("version", "attrs")}
+            for key, part in each.items():
+                sizes[key] += len(part)
+                with Path(folder, key).open("ab") as spool:
+                    spool.write(part if isinstance(part, bytes) else b"".join(map(pack, part)))
+        if sizes["tokens"] >= 1 << 32:
+            raise MweError("The text is too large for one .spacy file. Tag it in parts.")
+        shared["strings"] = sorted(strings)
+        compressor = isal_zlib.compressobj(1)
+        # msgpack's headers: 0x80 + n opens a map, 0xC6 bytes, and 0xDD a list.
+        file.write(compressor.compress(bytes([0x80 + len(shared) + len(sizes)]) + pack(shared)[1:]))
+        for key, size in sizes.items():
+            header = struct.pack(">BI", 0xC6 if isinstance(each[key], bytes) else 0xDD, size)
+            file.write(compressor.compress(pack(key) + header))
+            with Path(folder, key).open("rb") as spooled:
+                file.writelines(map(compressor.compress, iter(partial(spooled.read, 1 << 22), b"")))
+        file.write(compressor.flush())
+
+
+def message(
+    tokens: Tokens, annotation: Collection[str] = (), span_keys: Collection[str] = ()
+) -> dict[str, Any]:
+    """Lay tokens out as a DocBin's fields, with at least this annotation and these span groups."""
+    empty = dict.fromkeys(annotation, Column.filled("", len(tokens)))
+    strings = {**empty, **tokens.strings, "LEMMA": tokens.lemmas}
+    zeros = dict.fromkeys(
+        ["HEAD", "ENT_IOB"] if annotation else [], np.zeros(len(tokens), np.int64)
+    )
+    numbers = {**zeros, **tokens.numbers, "SENT_START": np.where(tokens.sentence_starts, 1, -1)}
     names = sorted([*strings, *numbers], key=lambda name: (name != "ORTH", IDS[name]))
     array = np.empty((len(tokens), len(names)), np.uint64)
     for place, name in enumerate(names):
@@ -32,7 +74,7 @@ def encode(tokens: Tokens) -> bytes:
     vocabulary.update(string for mark in marks for string in mark[2:5])
     pack = Packer(use_bin_type=True).pack  # one packer for all: making one is the cost
     count = len(tokens.documents)
-    message = {
+    return {
         "version": "0.1",
         "attrs": [IDS[name] for name in names],
         "tokens": array.tobytes(),
@@ -41,24 +83,23 @@ def encode(tokens: Tokens) -> bytes:
         "strings": sorted(vocabulary),
         "cats": [{}] * count,
         "flags": [{"has_unknown_spaces": False}] * count,
-        "span_groups": _span_groups(tokens, pack),
+        "span_groups": _span_groups(tokens, span_keys, pack),
         "user_data": [pack(document.user_data()) for document in tokens.documents],
     }
-    return isal_zlib.compress(pack(message), 1)
 
 
 def decode(data: bytes, lang: str) -> Tokens:
     """Invert `encode`."""
-    [message] = _unpack(isal_zlib.decompress(data))
-    spaces = np.frombuffer(message["spaces"], bool)
-    names = [_NAMES[attribute] for attribute in message["attrs"]]
-    columns = np.frombuffer(message["tokens"], np.uint64).reshape(len(spaces), len(names)).T
-    documents = map(Document.from_user_data, _unpack(b"".join(message["user_data"])))
-    strings = dict(zip(map(get_string_id, message["strings"]), message["strings"], strict=True))
+    [fields] = _unpack(isal_zlib.decompress(data))
+    spaces = np.frombuffer(fields["spaces"], bool)
+    names = [_NAMES[attribute] for attribute in fields["attrs"]]
+    columns = np.frombuffer(fields["tokens"], np.uint64).reshape(len(spaces), len(names)).T
+    documents = map(Document.from_user_data, _unpack(b"".join(fields["user_data"])))
+    strings = dict(zip(map(get_string_id, fields["strings"]), fields["strings"], strict=True))
     return Tokens.from_array(
         lang,
         list(documents),
-        bounds_of(np.frombuffer(message["lengths"], np.int32)),
+        bounds_of(np.frombuffer(fields["lengths"], np.int32)),
         spaces,
         dict(zip(names, columns, strict=True)),
         strings.__getitem__,
@@ -75,9 +116,14 @@ def _unpack(data: bytes) -> list[Any]:
     return list(unpacker)
 
 
-def _span_groups(tokens: Tokens, pack: Any) -> list[bytes]:
+def _span_groups(tokens: Tokens, keys: Collection[str], pack: Any) -> list[bytes]:
     """Serialise each document's marks as `doc.spans.to_bytes()` would."""
-    encoded = [b""] * len(tokens.documents)
+
+    def serialise(groups: dict[str, list[bytes]]) -> bytes:
+        named = ({"name": key, "attrs": {}, "spans": spans} for key, spans in groups.items())
+        return pack({pack(group): [group["name"]] for group in named})
+
+    encoded = [serialise({key: [] for key in keys}) if keys else b""] * len(tokens.documents)
     for index, document in enumerate(tokens.documents):
         if not document.marks:
             continue
@@ -89,14 +135,9 @@ def _span_groups(tokens: Tokens, pack: Any) -> list[bytes]:
             [first, last + 1, tokens.offsets[first] - origin, tokens.ends_of(last) - origin]
         )
         extents[:, :2] -= tokens.bounds[index]
-        groups = defaultdict(list)
+        groups: dict[str, list[bytes]] = defaultdict(list, {key: [] for key in keys})
         for mark, extent in zip(document.marks, extents.tolist(), strict=True):
             hashes = map(get_string_id, (mark.key, mark.expression, mark.label))
             groups[mark.key].append(struct.pack(">QQQllll", *hashes, *extent))
-        encoded[index] = pack(
-            {
-                pack({"name": key, "attrs": {}, "spans": spans}): [key]
-                for key, spans in groups.items()
-            }
-        )
+        encoded[index] = serialise(groups)
     return encoded

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -59,9 +59,10 @@ def write_shards(
             contents = line_batches(contents)
         write = partial(_write_shard, settings, progress)
         shards.extend(workers.map(write, zip(contents, paths, strict=False), "Annotating shards"))
-    stores = (part.ambiguity for part in reading.parts if isinstance(part, Corpus))
-    ambiguity = next(filter(None, chain([reading.dating.ambiguity], stores)), None)
-    corpus = replace(Corpus.of(shards), inputs=reading.inputs, ambiguity=ambiguity)
+    stores = [part for part in reading.parts if isinstance(part, Corpus)]
+    ambiguity = next(filter(None, [reading.dating.ambiguity, *(s.ambiguity for s in stores)]), None)
+    model = next(filter(None, [*(store.model for store in stores), settings.model]), None)
+    corpus = replace(Corpus.of(shards), inputs=reading.inputs, ambiguity=ambiguity, model=model)
     if not corpus.size["words"]:
         listed = ", ".join(reading.paths[:3] + ["..."] * (len(reading.paths) > 3))
         raise MweError(f"The input{f' ({listed})' if listed else ''} holds no words.")

@@ -136,6 +136,7 @@ class Corpus:
     shards: Sequence[Shard]
     inputs: Sequence[str] = ()  # the files and folders that it was just read from
     ambiguity: str | None = None  # why some dates were cut down to their years
+    model: str | None = None  # the pipeline that annotated its raw text
 
     @classmethod
     def of(cls, shards: Iterable[Shard]) -> "Corpus":
@@ -217,7 +218,8 @@ def read_manifest(folder: Path) -> Corpus:
         if version <= FORMAT:
             corpus = Corpus.of(Shard.from_entry(path.parent, each) for each in manifest["shards"])
             inputs = [str(folder / MANIFEST)]
-            return replace(corpus, inputs=inputs, ambiguity=manifest.get("ambiguity"))
+            model = manifest.get("settings", {}).get("model")
+            return replace(corpus, inputs=inputs, ambiguity=manifest.get("ambiguity"), model=model)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise MweError(f"{path}: the manifest is missing or damaged.") from error
     raise MweError(

@@ -46,7 +46,7 @@ def _lines(plan: Plan, task: tuple[Shard, list[tuple[str, str]]]) -> pd.DataFram
     shard, missing = task
     wanted = {expression for expression, _ in missing}
     spelled = [expression for expression, pattern in missing if pattern == NGRAM]
-    finder = TargetFinder.of_spellings(spelled, [[ngram.split(" ")] for ngram in spelled])
+    finder = TargetFinder.of_ngrams(spelled)
     words = Words.of(shard.load())
     ngrams = finder(words)
     labels = Column(np.zeros(len(ngrams), int), [NGRAM])

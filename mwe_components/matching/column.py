@@ -1,9 +1,9 @@
 """A column of strings, coded so that work is done once per distinct string."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, repeat
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,11 @@ class Column:
         return cls(coded.indices.to_numpy(), coded.dictionary.to_pylist())
 
     @classmethod
+    def filled(cls, value: str, size: int) -> "Column":
+        """Repeat one string."""
+        return cls(np.zeros(size, np.int32), [value])
+
+    @classmethod
     def concat(cls, columns: Sequence["Column"]) -> "Column":
         """Join columns end to end."""
         merged = cls.of(chain.from_iterable(column.values for column in columns))
@@ -60,6 +65,11 @@ class Column:
     def measure(self, function: Callable[[str], Any], dtype: type = bool) -> Any:
         """Return `function(string)` for each row, as an array."""
         return np.fromiter(map(function, self.values), dtype, len(self.values)).take(self.codes)
+
+    def look_up(self, numbers: Mapping[str, int]) -> Ints:
+        """Return each row's number, or -1 where it has none."""
+        found = map(numbers.get, self.values, repeat(-1))
+        return np.fromiter(found, np.int64, len(self.values)).take(self.codes)
 
     def isin(self, strings: Collection[str]) -> Bools:
         """Tell which rows hold one of these strings."""

@@ -76,3 +76,11 @@ def lemmatizer(lang: str) -> Callable[[str], str]:
 def stop_words(lang: str) -> frozenset[str]:
     """Return spaCy's stop words for a language, folded."""
     return frozenset(map(fold, get_lang_class(lang).Defaults.stop_words))
+
+
+def is_unusable(lemma: str, lang: str) -> bool:
+    """Tell whether an annotated lemma is missing, or a known slip of spaCy's English models.
+
+    Their rules take "taxes" for the plural of the Greek "taxis".
+    """
+    return not lemma or (lang, lemma) == ("en", "taxis")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..annotations import Mark
-from ..arrays import Bools, Ints, bounds_of, ranges
+from ..arrays import Bools, Floats, Ints, bounds_of, ranges
 from .column import Column
 from .words import Words
 
@@ -32,6 +32,9 @@ class Matches:
     @classmethod
     def concat(cls, parts: Sequence["Matches"]) -> "Matches":
         """Join what several finders found in one batch, in text order."""
+        if len(parts) == 1:
+            return parts[0].in_text_order()
+        marked = any(part.marked is not None and len(part) for part in parts)
         width = max(part.members.shape[1] for part in parts)
         members = [
             part.members[:, np.minimum(np.arange(width), part.members.shape[1] - 1)]
@@ -42,8 +45,9 @@ class Matches:
             Column.concat([part.expressions for part in parts]),
             Column.concat([part.labels for part in parts]),
             np.concatenate(members),
+            np.hstack([part.extent for part in parts]).T if marked else None,
         )
-        return joined[np.lexsort((joined.last, joined.first))]
+        return joined.in_text_order()
 
     @classmethod
     def from_marks(cls, words: Words, key: str) -> "Matches":
@@ -77,12 +81,14 @@ class Matches:
         places = np.minimum(np.arange(sizes.max(initial=1)), sizes[kept, None] - 1)
         members = flat[bounds_of(sizes)[kept, None] + places]
         marks = [found[row][1] for row in kept]
-        expressions = Column.of(
-            mark.expression or " ".join(words.forms[np.unique(row)].to_list())
-            for mark, row in zip(marks, members, strict=True)
-        )
-        matches = cls(words, expressions, Column.of(m.label for m in marks), members, marked[kept])
-        return matches[np.lexsort((matches.last, matches.first))]
+        labels = Column.of(mark.label for mark in marks)
+        spellings = cls(words, labels, labels, members).spellings.to_list()
+        expressions = Column.of(m.expression or s for m, s in zip(marks, spellings, strict=True))
+        return cls(words, expressions, labels, members, marked[kept]).in_text_order()
+
+    def in_text_order(self) -> "Matches":
+        """Sort by first member, and then by last."""
+        return self[np.argsort(self.first * len(self.words) + self.last, kind="stable")]
 
     def __len__(self) -> int:
         return len(self.members)
@@ -102,6 +108,19 @@ class Matches:
     def last(self) -> Ints:
         """The position of each occurrence's rightmost member."""
         return np.maximum.reduce(list(self.members.T))
+
+    @cached_property
+    def spellings(self) -> Column:
+        """The folded forms of each occurrence's members, in the order of the text."""
+        positions = np.sort(self.members, axis=1)
+        forms = self.words.forms
+        codes = np.where(np.diff(positions, axis=1, prepend=-1) > 0, forms.codes[positions], -1)
+        kinds = np.zeros(len(self), np.int64)
+        for column in codes.T:
+            kinds = pd.factorize(kinds * (len(forms.values) + 1) + column)[0]
+        distinct = codes[np.unique(kinds, return_index=True)[1]].tolist()
+        spelled = (" ".join(forms.values[code] for code in row if code >= 0) for row in distinct)
+        return Column.of(spelled)[kinds]
 
     @cached_property
     def documents(self) -> Ints:
@@ -128,7 +147,9 @@ class Matches:
             return low, high
         return np.maximum(self.first - size, low), np.minimum(self.last + size, high)
 
-    def marks(self, key: str, window: int | None) -> list[Mark]:
+    def marks(
+        self, key: str, window: int | None, probabilities: Floats | None = None
+    ) -> list[Mark]:
         """Describe each occurrence within its document."""
         start, end = self.extent
         left, right = self._extent(*self.window(window))
@@ -141,12 +162,13 @@ class Matches:
             self.expressions.to_list(),
             map(tuple, map(dict.fromkeys, offsets.tolist())),
             zip((start - left).tolist(), (right - end).tolist(), strict=True),
+            [None] * len(self) if probabilities is None else probabilities.tolist(),
             strict=True,
         )
-        return [Mark(*row) for row in rows]
+        return list(map(Mark._make, rows))
 
-    def lines(self) -> pd.DataFrame:
-        """Return a verbatim concordance line for each occurrence."""
+    def lines(self, probabilities: Floats | None = None, *, labelled: bool = False) -> pd.DataFrame:
+        """Return a verbatim concordance line for each occurrence, optionally with its usage."""
         tokens = self.words.tokens
         start, end = self.extent
         left, right = self._extent(*self.window(_LINE_WINDOW))
@@ -156,6 +178,12 @@ class Matches:
             pieces = map(slice, starts.tolist(), ends.tolist())
             return pd.Series([tokens.text[piece] for piece in pieces], dtype="str")
 
+        usages = {
+            "usage": (
+                self.labels.map(lambda _: "") if probabilities is None else self.labels
+            ).to_series(),
+            "probability": np.full(len(self), np.nan) if probabilities is None else probabilities,
+        }
         return pd.DataFrame(
             {
                 "expression": self.expressions.to_series(),
@@ -163,6 +191,7 @@ class Matches:
                 "start": start - self.origins,
                 "end": end - self.origins,
                 "date": pd.Series([document.date for document in documents], dtype="string"),
+                **(usages if labelled else {}),
                 "left": texts(left, start),
                 "match": texts(start, end),
                 "right": texts(end, right),

@@ -1,95 +1,120 @@
 """Finding the occurrences of named expressions."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from spacy.tokens import Doc
 
-from ..annotations import Document
-from ..arrays import Ints, bounds_of, ranges
-from ..errors import MweError
+from ..arrays import Bools, Ints
 from .column import Column
 from .matches import Matches
-from .tokens import Tokens
+from .notation import FORM, LEMMA, spell, typed_pair
+from .pairs import PATTERNS, Pattern, find_pairs
+from .trie import Trie
 from .words import Words
 
 
 @dataclass(frozen=True, eq=False)
 class TargetFinder:
-    """A trie over words, which all positions of a batch descend together.
+    """Finds every occurrence of the targets, overlapping ones included.
 
-    Following `edges[i]`, which is node × len(vocabulary) + word, leads to node i + 1.
-    Node n completes the targets `completed[completed_bounds[n]:completed_bounds[n + 1]]`.
+    `pairs` maps a pattern to the lemmas of its typed targets, and those to the targets' numbers.
     """
 
     targets: Sequence[str]
-    vocabulary: dict[str, int]
-    edges: pd.Index
-    completed: Ints
-    completed_bounds: Ints
+    trie: Trie
+    pairs: Mapping[Pattern, Mapping[str, int]] = field(default_factory=dict)
 
     @classmethod
-    def compile(cls, targets: Iterable[str], tokenize: Callable[[str], Doc]) -> "TargetFinder":
-        """Prepare targets as users write them."""
-        targets = list(dict.fromkeys(targets))
-        return cls.of_spellings(targets, [_spellings(target, tokenize) for target in targets])
-
-    @classmethod
-    def of_spellings(
-        cls, targets: Sequence[str], spellings: Sequence[Iterable[Sequence[str]]]
+    def compile(
+        cls,
+        targets: Iterable[str],
+        tokenize: Callable[[str], Doc],
+        *,
+        lemmas: bool = False,
+        gap: int = 0,
+        patterns: Mapping[str, Pattern] = PATTERNS,
     ) -> "TargetFinder":
-        """Prepare targets, given the sequences of folded words that spell each."""
-        vocabulary: dict[str, int] = {}
-        trie: dict[tuple[int, int], int] = {}
-        endings = []
-        for target, variants in enumerate(spellings):
-            for spelling in variants:
-                node = 0
-                for word in spelling:
-                    edge = node, vocabulary.setdefault(word, len(vocabulary))
-                    node = trie.setdefault(edge, len(trie) + 1)
-                endings.append((node, target))
-        edges = pd.Index([node * len(vocabulary) + word for node, word in trie], np.int64)
-        nodes, completed = np.array(sorted(endings), np.int64).reshape(-1, 2).T
-        bounds = bounds_of(np.bincount(nodes, minlength=len(trie) + 1))
-        return cls(targets, vocabulary, edges, completed, bounds)
+        """Prepare targets in the notation that users write."""
+        targets = list(dict.fromkeys(targets))
+        typed = [typed_pair(target, patterns) for target in targets]
+        pairs: dict[Pattern, dict[str, int]] = {}
+        for number, pair in enumerate(typed):
+            if pair is not None:
+                pairs.setdefault(patterns[pair[0]], {})[pair[1]] = number
+        plain = [target for target, pair in zip(targets, typed, strict=True) if pair is None]
+        spelled = iter(spell(plain, tokenize, lemmas=lemmas, gap=gap))
+        return cls(targets, Trie([() if pair else next(spelled) for pair in typed]), pairs)
+
+    @classmethod
+    def of_ngrams(cls, ngrams: Sequence[str]) -> "TargetFinder":
+        """Prepare candidates, which are folded words with a space between them."""
+        return cls(ngrams, Trie([[tuple((FORM, w) for w in each.split(" "))] for each in ngrams]))
+
+    @property
+    def attributes(self) -> list[str]:
+        """The token attributes that finding reads."""
+        read = ["ORTH", "SENT_START"]
+        if self.pairs or self.trie.symbols.keys() - {FORM}:
+            read += ["LEMMA"] * (LEMMA in self.trie.symbols or bool(self.pairs))
+            read += ["POS", "MORPH", "DEP", "HEAD"]
+        return read
 
     def __call__(self, words: Words) -> Matches:
-        """Find every occurrence, overlapping ones included."""
-        known = words.forms.measure(lambda word: self.vocabulary.get(word, -1), np.int32)
-        starts = np.flatnonzero(known >= 0)
-        nodes = np.zeros(len(starts), np.int64)
-        found: list[Matches] = []
-        length = 0
-        while len(starts) or not found:
-            edges = self.edges.get_indexer(nodes * len(self.vocabulary) + known[starts + length])
-            followed = np.flatnonzero(edges >= 0)
-            starts, nodes = starts[followed], edges[followed] + 1
-            length += 1
-            first = self.completed_bounds[nodes]
-            sizes = self.completed_bounds[nodes + 1] - first
-            names = Column(self.completed[ranges(first, sizes)], self.targets)
-            members = np.repeat(starts, sizes)[:, None] + np.arange(length)
-            found.append(Matches(words, names, names, members))
-            going_on = words.linked[starts + length - 1]
-            going_on[going_on] = known[starts[going_on] + length] >= 0
-            starts, nodes = starts[going_on], nodes[going_on]
-        return Matches.concat(found)
+        """Return the occurrences in text order."""
+        numbers, members = self.trie.search(words)
+        names = Column(numbers, self.targets)
+        found = Matches(words, names, names, members)
+        if self.trie.ambiguous:
+            found = _tightest(found[_connected(found)])
+        typed = [_typed(words, *each, self.targets) for each in self.pairs.items()]
+        return Matches.concat([found, *typed])
 
 
-def _spellings(target: str, tokenize: Callable[[str], Doc]) -> set[tuple[str, ...]]:
-    """List the ways in which a target's words may be split in a text.
+def _typed(
+    words: Words, pattern: Pattern, numbers: Mapping[str, int], targets: Sequence[str]
+) -> Matches:
+    pairs = find_pairs(words, [pattern])
+    found = pairs.expressions.look_up(numbers)
+    names = Column(found[found >= 0], targets)
+    return Matches(words, names, names, pairs.members[found >= 0])
 
-    Letter case changes the split ("U.S." is one token and "u.s." two), and a corpus that came
-    tokenised may have split at white space alone.
+
+def _tightest(matches: Matches) -> Matches:
+    """Keep one occurrence of a target for each first member, and one for each last member.
+
+    That is the one with most members, and then the shortest.
     """
-    if not any(map(str.isalnum, target)):
-        raise MweError(f"The target {target!r} has no word in it.")
-    docs = [tokenize(text) for text in {target, target.lower(), target.title(), target.upper()}]
-    docs.append(Doc(docs[0].vocab, target.split()))
-    words = Words.of(Tokens.from_docs(docs, [Document()] * len(docs), ["ORTH"]))
-    forms, bounds = words.forms.to_list(), words.bounds.tolist()
-    return {tuple(forms[start:end]) for start, end in pairwise(bounds)}
+    size = (np.diff(matches.members, axis=1) != 0).sum(axis=1)
+    matches = matches[np.lexsort((matches.last - matches.first, -size))]
+    for edge in ("first", "last"):
+        keys = matches.expressions.codes * len(matches.words) + getattr(matches, edge)
+        matches = matches[~pd.Index(keys).duplicated()]
+    return matches
+
+
+def _connected(matches: Matches) -> Bools:
+    """Tell which occurrences have no gap, or are unparsed, or hang together in the parse."""
+    tokens = matches.words.tokens
+    gapped = (np.diff(matches.members, axis=1) > 1).any(axis=1)
+    if "DEP" not in tokens.strings:
+        return np.ones(len(matches), bool)
+    members = matches.words.index[matches.members]
+    heads = tokens.heads[members]
+
+    def among(these: Ints) -> Bools:
+        return ((these[:, :, None] == members[:, None, :]) & (these != members)[:, :, None]).any(2)
+
+    # A preposition hangs on its noun, and through that on the verb.
+    attached = (
+        among(heads)
+        | among(tokens.heads[heads]) & tokens.strings["DEP"].isin({"case", "mark"})[members]
+    )
+    repeated = np.diff(members, axis=1, prepend=-1) == 0
+    return (
+        ~gapped
+        | ((~attached & ~repeated).sum(axis=1) <= 1)
+        | tokens.strings["DEP"].isin({""})[members[:, 0]]
+    )

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..annotations import Document
 from ..arrays import Bools, Ints, bounds_of
 from .column import Column
-from .lexicon import Kind, kind_of, lemmatizer
+from .lexicon import Kind, is_unusable, kind_of, lemmatizer
 
 STRING_ATTRIBUTES = ("ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP", "ENT_TYPE")
 NUMBER_ATTRIBUTES = ("SENT_START", "HEAD", "ENT_IOB")
@@ -89,13 +89,16 @@ class Tokens:
     def lemmas(self) -> Column:
         """The annotated lemmas, and the dictionary's for tokens without one."""
         given = self.strings.get("LEMMA")
-        if given is not None and "" not in given.values:
-            return given
-        looked_up = self.orth.map(lemmatizer(self.lang))
         if given is None:
-            return looked_up
+            return self.orth.map(lemmatizer(self.lang))
+        unusable = given.isin({lemma for lemma in given.values if is_unusable(lemma, self.lang)})
+        if not unusable.any():
+            return given
         rows = np.arange(len(self))
-        return Column.concat([given, looked_up])[np.where(given.isin({""}), rows + len(self), rows)]
+        rows[unusable] = len(self) + np.arange(unusable.sum())
+        return Column.concat([given, self.orth[unusable].compact().map(lemmatizer(self.lang))])[
+            rows
+        ]
 
     @cached_property
     def sentence_starts(self) -> Bools:

@@ -1,10 +1,13 @@
 """The one definition of which tokens are neighbours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from spacy.tokens import Doc
 
+from ..annotations import Document
 from ..arrays import Bools, Ints
 from .column import Column
 from .lexicon import Kind, fold
@@ -41,6 +44,16 @@ class Words:
         if len(index):
             linked[breaks - 1] = False  # the first token's break wraps round to the last position
         return cls(tokens, index, linked)
+
+    @classmethod
+    def of_docs(
+        cls,
+        docs: Sequence[Doc],
+        attributes: Sequence[str],
+        documents: Sequence[Document] | None = None,
+    ) -> "Words":
+        """Find the words of Docs, reading only these attributes and none of their spans."""
+        return cls.of(Tokens.from_docs(docs, documents or [Document()] * len(docs), attributes))
 
     def __len__(self) -> int:
         return len(self.index)

@@ -10,7 +10,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import NGRAMS, PAIRS
+from ..annotations import NGRAMS, PAIRS, USAGES
 
 WINDOW = 5
 
@@ -18,15 +18,38 @@ WINDOW = 5
 @Language.factory(
     "mwe_ngrams",
     assigns=["doc.spans"],
-    default_config={"targets": [], "window": WINDOW, "spans_key": NGRAMS},
+    default_config={
+        "targets": [],
+        "lemmas": False,
+        "gap": 0,
+        "pair_patterns": {},
+        "window": WINDOW,
+        "spans_key": NGRAMS,
+    },
 )
 def make_ngrams(
-    nlp: Language, name: str, targets: list[str], window: int | str, spans_key: str
+    nlp: Language,
+    name: str,
+    targets: list[str],
+    lemmas: bool,
+    gap: int,
+    pair_patterns: dict[str, Any],
+    window: int | str,
+    spans_key: str,
 ) -> Callable[[Doc], Doc]:
     """Make a component that marks the occurrences of targets."""
     from .ngrams import NgramFinder
 
-    return NgramFinder(nlp, name, targets=targets, window=window, spans_key=spans_key)
+    return NgramFinder(
+        nlp,
+        name,
+        targets=targets,
+        lemmas=lemmas,
+        gap=gap,
+        pair_patterns=pair_patterns,
+        window=window,
+        spans_key=spans_key,
+    )
 
 
 @Language.factory(
@@ -49,3 +72,19 @@ def make_pairs(
     return PairFinder(
         name, patterns=patterns, pair_patterns=pair_patterns, window=window, spans_key=spans_key
     )
+
+
+@Language.factory(
+    "mwe_usage",
+    assigns=["doc.spans"],
+    requires=["doc.spans"],
+    default_config={"source_key": NGRAMS, "window": WINDOW, "spans_key": USAGES},
+    default_score_weights={"mwe_usage_acc": 1.0, "mwe_usage_ari": 0.0, "mwe_usage_recall": 0.0},
+)
+def make_usage(
+    nlp: Language, name: str, source_key: str, window: int | str, spans_key: str
+) -> Callable[[Doc], Doc]:
+    """Make a component that labels occurrences with their usages."""
+    from .usage import UsageLabeller
+
+    return UsageLabeller(name, source_key=source_key, window=window, spans_key=spans_key)

@@ -1,40 +1,56 @@
 """The `mwe_ngrams` component."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any
 
 from spacy.language import Language
 
 from ..corpus.target_lists import read_targets
 from ..errors import MweError
 from ..matching.matches import Matches
+from ..matching.pairs import known_patterns
 from ..matching.targets import TargetFinder
 from ..matching.words import Words
-from .finder import Finder
+from .component import Component, Spans
+
+FORMAT = 1
 
 
-class NgramFinder(Finder):
+class NgramFinder(Component):
     """Marks each occurrence of the targets, with its context window."""
 
-    attributes = ("ORTH", "SENT_START")
-
     def __init__(
-        self, nlp: Language, name: str, *, targets: Sequence[str], window: int | str, spans_key: str
+        self,
+        nlp: Language,
+        name: str,
+        *,
+        targets: Sequence[str],
+        lemmas: bool,
+        gap: int,
+        pair_patterns: Mapping[str, Any],
+        window: int | str,
+        spans_key: str,
     ) -> None:
         super().__init__(name, window=window, spans_key=spans_key)
-        self._nlp = nlp
-        self._finder = TargetFinder.compile(targets, nlp.tokenizer)
+        self._tokenize = nlp.tokenizer
+        self._compile = partial(
+            TargetFinder.compile, lemmas=lemmas, gap=gap, patterns=known_patterns(pair_patterns)
+        )
+        self.finder = self._compile(targets, nlp.tokenizer)
+        self._has_list = bool(targets)  # even an empty one, as after a scan that found nothing
 
     @property
     def targets(self) -> list[str]:
         """The targets, as written."""
-        return list(self._finder.targets)
+        return list(self.finder.targets)
 
     def add_targets(self, targets: Iterable[str]) -> None:
         """Look for these targets as well."""
-        self._finder = TargetFinder.compile([*self.targets, *targets], self._nlp.tokenizer)
+        self.finder = self._compile([*self.targets, *targets], self._tokenize)
+        self._has_list = True
 
     def initialize(
         self,
@@ -45,28 +61,35 @@ class NgramFinder(Finder):
     ) -> None:
         """Add the targets of a file. They are saved with the pipeline, which then needs no file."""
         if targets_file is not None:
-            self.add_targets(read_targets(Path(targets_file)))
+            self.add_targets(read_targets(targets_file))
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """Serialise the targets."""
-        return json.dumps({"format": 1, "targets": self.targets}, ensure_ascii=False).encode()
+    @property
+    def attributes(self) -> Sequence[str]:
+        """The token attributes that `find` reads."""
+        return self.finder.attributes
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        """Replace the targets by serialised ones."""
-        self._finder = TargetFinder.compile(json.loads(data)["targets"], self._nlp.tokenizer)
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save the targets in a folder."""
-        Path(path).mkdir(parents=True, exist_ok=True)
-        Path(path, "targets.json").write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        """Load the targets from a folder."""
-        return self.from_bytes(Path(path, "targets.json").read_bytes())
-
-    def find(self, words: Words) -> Matches:
+    def find(self, words: Words, spans: Spans) -> tuple[Matches, None]:
         """Find the targets."""
-        if not self._finder.targets:
+        if not self._has_list:
             raise MweError(f'{self.name} has no targets. Add config={{"targets": ["red tape"]}}.')
-        return self._finder(words)
+        for pattern in self.finder.pairs if len(words) else ():
+            pattern.check(words.tokens.strings)
+        return self.finder(words), None
+
+    def to_files(self) -> dict[str, bytes]:
+        """Serialise the targets."""
+        state = {"format": FORMAT, "targets": self.targets if self._has_list else None}
+        return {"targets.json": json.dumps(state, ensure_ascii=False).encode()}
+
+    def from_files(self, files: Mapping[str, bytes], place: object) -> None:
+        """Replace the targets by serialised ones."""
+        try:
+            state = json.loads(files["targets.json"])
+            newer, targets = state["format"] > FORMAT, state["targets"]
+        except (KeyError, TypeError, ValueError) as error:
+            raise MweError(f"{place}: targets.json is missing or damaged.") from error
+        if newer:
+            raise MweError(f"{place}: the targets have a newer format. Upgrade mwe-components.")
+        if (targets or []) != self.targets:
+            self.finder = self._compile(targets or [], self._tokenize)
+        self._has_list = targets is not None

@@ -6,13 +6,11 @@ from typing import Any
 from ..matching.matches import Matches
 from ..matching.pairs import PATTERNS, find_pairs, known_patterns, pattern_named
 from ..matching.words import Words
-from .finder import Finder
+from .component import Component, Spans
 
 
-class PairFinder(Finder):
+class PairFinder(Component):
     """Marks the pairs of the named patterns, or else of all that the annotation supports."""
-
-    attributes = ("ORTH", "SENT_START", "LEMMA", "POS", "MORPH", "DEP", "HEAD")
 
     def __init__(
         self,
@@ -29,10 +27,15 @@ class PairFinder(Finder):
             pattern_named(pattern, self._known) for pattern in dict.fromkeys(patterns)
         ]
 
-    def find(self, words: Words) -> Matches:
+    @property
+    def attributes(self) -> Sequence[str]:
+        """The token attributes that `find` reads."""
+        return "ORTH", "SENT_START", "LEMMA", "POS", "MORPH", "DEP", "HEAD"
+
+    def find(self, words: Words, spans: Spans) -> tuple[Matches, None]:
         """Find the pairs."""
         if len(words):
             # Unless patterns are named, it is enough that the least demanding one can be found.
             for pattern in self._patterns or [PATTERNS["adj-noun"]]:
                 pattern.check(words.tokens.strings)
-        return find_pairs(words, self._patterns or self._known.values())
+        return find_pairs(words, self._patterns or self._known.values()), None

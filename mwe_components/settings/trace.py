@@ -16,24 +16,46 @@ class TraceSettings(Settings):
     targets_file: str | None = setting(
         None, "A file of expressions to trace, one on each line.", flags=["--targets"]
     )
+    lemmas: bool = setting(False, "Match every word of the targets by its lemma.")
+    gap: int = setting(0, "Allow this many other words among a target's own.", minimum=0)
     spans: str | None = setting(
         None, "Trace the spans under this key of doc.spans. By default mwe_ngrams, if it is set."
     )
-    method: str = setting("paper", "The context model: paper.")
-    usages: int = setting(2, "How many usages to look for.", minimum=1)
+    top: int = setting(200, "With no targets, fit this many of those that changed most.", minimum=1)
+    examples: str | None = setting(
+        None, "A table of labelled examples that anchor and name usages."
+    )
+    method: str = setting("lexical", "The context model: lexical, encoder or paper.")
+    encoder: str = setting(
+        "Xenova/all-MiniLM-L6-v2", "For that method, an ONNX model's Hugging Face name or folder."
+    )
+    usages: int | None = setting(
+        None, "How many usages to look for. By default chosen from the data.", minimum=1
+    )
     period: str | None = setting(
         None, "The length of a period, such as 3y, 6m or 7d. By default chosen from the dates."
     )
-    window: int | str = setting(5, "Tokens of context on each side, or all.", minimum=1)
-    max_per_year: int | None = setting(
-        None, "Fit on at most this many occurrences a year. All are labelled.", minimum=1
+    false_discovery_rate: float = setting(
+        0.05, "The highest q-value at which a change is reported.", minimum=0
     )
-    smoothing: float = setting(0.1, "Pseudo-count added to each word in each usage.", minimum=0)
+    window: str | int | None = setting(
+        None, "Tokens of context on each side, or all. By default 10; paper 5; encoder 15."
+    )
+    max_per_year: int | None = setting(
+        None,
+        "Fit on at most this many occurrences a year. By default on 2,000 spread over the "
+        "periods; paper fits on all. All are labelled.",
+        minimum=1,
+    )
+    smoothing: float | None = setting(
+        None, "Pseudo-count for each word in each usage. By default the method's own.", minimum=0
+    )
     restarts: int = setting(8, "How many random starts the fit takes the best of.", minimum=1)
     seed: int = setting(0, "Seed for sampling and for the random starts.", minimum=0)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "window", window_size(self.window) or "all")
+        if self.window is not None:
+            object.__setattr__(self, "window", window_size(self.window) or "all")
         super().__post_init__()
 
 

@@ -1,4 +1,4 @@
-"""Fitting one expression, and tabulating the result."""
+"""All that is learned about one expression."""
 
 import zlib
 from dataclasses import dataclass
@@ -7,88 +7,120 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..arrays import Floats, Ints, rank_in_run
+from ..arrays import Floats
+from ..errors import MweError
 from ..periods import Periods
-from ..settings import TraceSettings
-from .mixture import fit
-from .occurrences import Occurrences
+from .contexts import Contexts
+from .design import Design
+from .emergence import Change, distance
+from .features import Features
+from .fitting import Fit, Fitter
+from .lexical import frame
+from .methods import Method
+from .mixture import floored_log, summing
+from .model import Classifier
+from .sample import Sample
+from .telling import is_formulaic, telling_words
 
-_TELLING_WORDS = 12
+_DOUBT = 10
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """One expression's rows of each table, and p(w|S) with a row for each word."""
+    """One expression's usages over time.
 
-    occurrences: pd.DataFrame
-    timeline: pd.DataFrame
-    usages: pd.DataFrame
-    words: pd.DataFrame
+    `totals` has the count and the documents of each attested period. `shares` and `sizes` have a
+    row for each of those: p(S|Y), and the number of independent observations behind it.
+    """
+
+    expression: str
+    classifier: Classifier
+    change: Change
+    degree: float
+    totals: pd.DataFrame
+    shares: Floats
+    sizes: Floats
+    telling: list[str]
+    formulaic: bool
+    features: pd.DataFrame  # p(w|S), with a row for each bag and value
 
 
-def trace_expression(settings: TraceSettings, periods: Periods, found: Occurrences) -> History:
-    """Fit the mixture on a sample of the occurrences, and label them all."""
-    lines, contexts = found.lines, found.contexts
-    expression = lines["expression"].iloc[0]
-    # Seeding by expression keeps its result independent of what else is traced, and where.
-    random = np.random.default_rng([settings.seed, zlib.crc32(expression.encode())])
-    when, weights = periods.of(lines["date"].tolist()), lines["weight"].to_numpy(float)
-    entries = np.ones(len(contexts.words)), (contexts.rows, contexts.words.codes)
-    counts = sparse.csr_array(entries, (len(contexts), len(contexts.words.values)))
-
-    sample = _sample(lines["date"].str[:4].to_numpy(int), settings.max_per_year, random)
-    seen = np.flatnonzero(counts[sample].sum(axis=0))
-    counts, vocabulary = counts[:, seen], [contexts.words.values[word] for word in seen.tolist()]
-    mixture = fit(
-        counts[sample],
-        when[sample],
-        periods.count,
-        weights[sample],
-        usages=settings.usages,
-        smoothing=settings.smoothing,
-        restarts=settings.restarts,
-        random=random,
+def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
+    """Fit and judge one expression."""
+    settings, rows = method.settings, sample.rows
+    expression = rows["expression"].iloc[0]
+    anchors, names = pd.factorize(rows["usage"].where(rows["usage"] != ""), sort=True)
+    if settings.usages is not None and settings.usages < len(names):
+        raise MweError(f"The examples name {len(names)} usages of {expression!r}: raise --usages.")
+    features = method(sample.contexts)
+    design = Design.of(sample, features, anchors, periods, settings)
+    dated = slice(int((rows["period"] < periods.count).sum()))
+    fitter = Fitter(
+        design,
+        periods.ticks(rows["date"].to_numpy()[dated]),
+        _frames(sample.contexts)[dated],
+        settings,
+        # Seeding by expression keeps its result independent of what else is traced, and where.
+        np.random.default_rng([settings.seed, zlib.crc32(expression.encode())]),
     )
-    posteriors, _ = mixture.expect(counts, when)
+    fit, change = fitter.choose(settings.usages or (max(len(names), 2) if len(names) else None))
 
-    names = np.array([str(usage + 1) for usage in range(settings.usages)])
-    labels = posteriors.argmax(axis=1)
-    occurrences = lines.drop(columns="weight")
-    occurrences.insert(5, "usage", names[labels])
-    occurrences.insert(6, "probability", posteriors.max(axis=1))
-    tallies = np.zeros_like(mixture.shares, np.int64)
-    np.add.at(tallies, (when, labels), lines["weight"])
-    attested = np.unique(when)
-    timeline = {
-        "expression": expression,
-        "period": np.repeat(np.array(periods.names)[attested], len(names)),
-        "usage": np.tile(names, len(attested)),
-        "count": tallies[attested].ravel(),
-        "share": mixture.shares[attested].ravel(),
-    }
-    telling = _telling_words(counts.T @ (posteriors * weights[:, None]))
-    usages = {
-        "expression": expression,
-        "usage": names,
-        "count": tallies.sum(axis=0),
-        "words": [" ".join(vocabulary[word] for word in words) for words in telling],
-    }
-    words = pd.DataFrame(mixture.words, vocabulary, names)
-    return History(occurrences, pd.DataFrame(timeline), pd.DataFrame(usages), words)
+    usages = [names[k] if k < len(names) else str(n) for n, k in enumerate(fit.order.tolist(), 1)]
+    by_period = summing(rows["period"].to_numpy(), periods.count + 1)[sample.totals.index]
+    mass = by_period @ (fit.posteriors * rows["weight"].to_numpy()[:, None])
+    probabilities = pd.DataFrame(
+        fit.mixture.features[:, :, 0],
+        pd.MultiIndex.from_tuples(design.names, names=["bag", "value"]),
+        usages,
+    )
+    evidence = fit.posteriors * design.weights[:, None]
+    return History(
+        expression,
+        _classifier(design, fit, usages, sample),
+        change,
+        _degree(fit, change, features),
+        sample.totals,
+        mass / mass.sum(axis=1, keepdims=True),
+        by_period @ design.weights,
+        telling_words(sample.contexts, evidence),
+        is_formulaic(sample.contexts, evidence),
+        probabilities,
+    )
 
 
-def _sample(years: Ints, most: int | None, random: np.random.Generator) -> Ints:
-    """Choose at most `most` occurrences from each year."""
-    if most is None:
-        return np.arange(len(years))
-    order = np.lexsort((random.random(len(years)), years))
-    return np.sort(order[rank_in_run(years[order]) < most])
+def _frames(contexts: Contexts) -> sparse.csr_array:
+    """Code each occurrence's frame as two indicators."""
+    sides = [summing(side.codes, len(side.values)).T for side in frame(contexts)]
+    return sparse.hstack(sides, "csr")
 
 
-def _telling_words(counts: Floats) -> list[Ints]:
-    """List each usage's words by their log odds against the other usages, in standard errors."""
-    inside, outside = counts + 0.5, counts.sum(axis=1, keepdims=True) - counts + 0.5
-    odds = np.log(inside / inside.sum(axis=0)) - np.log(outside / outside.sum(axis=0))
-    scores = odds / np.sqrt(1 / inside + 1 / outside)
-    best = np.argsort(-scores, axis=0, kind="stable")[:_TELLING_WORDS]
-    return [words[scores[words, usage] > 0] for usage, words in enumerate(best.T)]
+def _classifier(design: Design, fit: Fit, usages: list[str], sample: Sample) -> Classifier:
+    weights, slopes, offsets = (
+        each[..., 0] for each in fit.mixture.coefficients(fit.seen.exponents)
+    )
+    shares = fit.mixture.shares[:, :, 0].copy()
+    # Undated text gets the shares of the whole corpus, in which periods have their true sizes.
+    counts = sample.totals["count"]
+    shares[-1] = np.average(shares[counts.index], axis=0, weights=counts)
+    slopes = design.axes @ slopes
+    priors = floored_log(shares) + offsets - design.centre @ slopes
+    useful = slice(None if len(usages) > 1 else 0)
+    return Classifier(usages, design.names[useful], priors, weights[useful], slopes)
+
+
+def _degree(fit: Fit, change: Change, features: Features) -> float:
+    """Measure how far contexts moved: across the change, or else from the first half to the second.
+
+    That is the distance between their frames or vectors, shrunk where either side has few.
+    """
+    evidence = fit.evidence
+    ticks, weights = evidence.ticks, evidence.weights
+    if not evidence.cuts.any():
+        return np.nan
+    sizes = evidence.before(np.ones(len(ticks)))
+    middle = np.where(evidence.cuts, np.abs(sizes - sizes[-1] / 2), np.inf).argmin()
+    cut = ticks[evidence.starts[middle]] if change.usage is None else change.cut or 0
+    early = weights * (ticks < cut)
+    points = evidence.frames if features.vectors is None else features.vectors[: len(ticks)]
+    size = early.sum() * (1 - early.sum() / weights.sum())
+    return max(distance(points, early, weights - early), 0) * size / (size + _DOUBT)

@@ -13,8 +13,8 @@ def test_the_papers_set_up_finds_the_new_usage(jsonl, red_tape, cap):
     assert shares.index.tolist() == [str(year) for year in range(1940, 2000, 3)]
     assert shares.loc[:"1967", "2"].max() < 0.01 and shares.loc["1970":, "2"].mean() > 0.4
     assert result.usages["count"].sum() == result.timeline["count"].sum() == len(red_tape)
-    assert "cut" in result.usages["words"][1].split()
-    np.testing.assert_allclose(result.words["Red Tape"].sum(), 1)
+    assert "cut" in result.usages["words"][1].split(", ")
+    np.testing.assert_allclose(result.features["Red Tape"].sum(), 1)
 
 
 def test_undated_documents_are_left_out_and_counted(jsonl, red_tape, caplog):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mwe_components.usage.mixture import Mixture, climb, fit
+from mwe_components.usage.mixture import Mixture, Observations, climb, held_out
 
 SHARES = np.array([[1.0, 0.0, 0.0], [0.6, 0.4, 0.0], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]])
 
@@ -15,7 +15,27 @@ def simulate(size, seed=0):
     periods = rng.integers(len(SHARES), size=size)
     usages = [rng.choice(3, p=SHARES[period]) for period in periods]
     counts = np.array([rng.multinomial(rng.integers(4, 11), words[usage]) for usage in usages])
-    return sparse.csr_array(counts.astype(float)), periods, words
+    vectors = rng.normal(size=(size, 4)) + np.eye(4)[usages]
+    return counts, periods, words, vectors - vectors.mean(axis=0)
+
+
+def observe(counts, periods, smoothing=0.0, vectors=None, bags=1):
+    size, width = counts.shape
+    return Observations(
+        sparse.csr_array(counts.astype(float)),
+        np.arange(width) % bags,
+        1 / (1 + np.arange(width) % bags),
+        np.full(width, smoothing),
+        np.empty((size, 0)) if vectors is None else vectors,
+        periods,
+        np.eye(len(SHARES)),
+        np.ones(size),
+        np.full(size, -1),
+    )
+
+
+def random_start(size, usages, restarts=1):
+    return np.random.default_rng(1).dirichlet([5] * usages, (size, restarts)).transpose(0, 2, 1)
 
 
 def paper_step(contexts, periods, gamma, vocabulary):
@@ -41,31 +61,49 @@ def paper_step(contexts, periods, gamma, vocabulary):
 
 
 def test_steps_equal_the_papers_formulas():
-    counts, periods, _ = simulate(60)
-    contexts = [np.repeat(np.arange(30), row.astype(int)).tolist() for row in counts.toarray()]
-    posteriors = np.random.default_rng(1).dirichlet([1, 1, 1], 60)
-    gamma = posteriors.tolist()
+    counts, periods, _, _ = simulate(60)
+    contexts = [np.repeat(np.arange(30), row).tolist() for row in counts]
+    seen, posteriors = observe(counts, periods), random_start(60, 3, restarts=2)
+    gamma = posteriors[:, :, 1].tolist()
     for _ in range(5):
         p_s, p_w, gamma = paper_step(contexts, periods.tolist(), gamma, 30)
-        mixture = Mixture.maximise(counts, periods, 4, posteriors, smoothing=0)
-        posteriors, _ = mixture.expect(counts, periods)
-        np.testing.assert_allclose(mixture.shares, p_s, atol=1e-12)
-        np.testing.assert_allclose(mixture.words, p_w, atol=1e-12)
-        np.testing.assert_allclose(posteriors, gamma, atol=1e-12)
+        mixture = Mixture.maximise(seen, posteriors)
+        posteriors, _ = mixture.expect(seen)
+        np.testing.assert_allclose(mixture.shares[:, :, 1], p_s, atol=1e-12)
+        np.testing.assert_allclose(mixture.features[:, :, 1], p_w, atol=1e-12)
+        np.testing.assert_allclose(posteriors[:, :, 1], gamma, atol=1e-12)
 
 
-@pytest.mark.parametrize("smoothing", [0, 0.5])
-def test_the_likelihood_never_falls(smoothing):
-    counts, periods, _ = simulate(300)
-    start = np.random.default_rng(2).dirichlet([5, 5, 5, 5], 300)
-    _, trace = climb(counts, periods, 4, np.ones(300), start, smoothing)
+@pytest.mark.parametrize(("smoothing", "extended"), [(0, False), (0.5, False), (0.5, True)])
+def test_the_likelihood_never_falls(smoothing, extended):
+    counts, periods, _, vectors = simulate(300)
+    seen = observe(counts, periods, smoothing, *([vectors, 2] if extended else []))
+    _, trace = climb(seen, random_start(300, 4, restarts=3), 300, 1e-7)
     assert len(trace) > 10
-    assert np.diff(trace).min() > -1e-9
+    assert np.diff(trace, axis=0).min() > -1e-9
 
 
-def test_simulated_parameters_are_recovered_oldest_first():
-    counts, periods, words = simulate(4000)
-    options = {"usages": 3, "smoothing": 0, "restarts": 4, "random": np.random.default_rng(0)}
-    mixture = fit(counts, periods, 4, np.ones(4000), **options)
-    np.testing.assert_allclose(mixture.shares, SHARES, atol=0.04)
-    np.testing.assert_allclose(mixture.words.T, words, atol=0.02)
+def test_simulated_parameters_are_recovered():
+    counts, periods, words, _ = simulate(4000)
+    seen = observe(counts, periods)
+    posteriors, trace = climb(seen, random_start(4000, 3, restarts=4), 300, 1e-6)
+    mixture, best = Mixture.maximise(seen, posteriors), trace[-1].argmax()
+    order = np.argsort(
+        np.arange(4) @ mixture.shares[:, :, best] / mixture.shares[:, :, best].sum(0)
+    )
+    np.testing.assert_allclose(mixture.shares[:, order, best], SHARES, atol=0.04)
+    np.testing.assert_allclose(mixture.features[:, order, best].T, words, atol=0.02)
+
+
+def test_held_out_scores_equal_refitting_without_the_document():
+    counts, periods, _, _ = simulate(30)
+    posteriors, documents = random_start(30, 2), np.arange(30) // 3
+    seen = observe(counts, periods, 0.5, bags=2)
+    scores, _ = held_out(seen, posteriors[:, :, 0], documents)
+    for row in range(30):
+        others = documents != documents[row]
+        refitted = Mixture.maximise(
+            observe(counts[others], periods[others], 0.5, bags=2), posteriors[others]
+        )
+        expected = (counts[row] * seen.exponents) @ np.log(refitted.features[:, :, 0])
+        np.testing.assert_allclose(scores[row], expected)

@@ -1,0 +1,71 @@
+"""Choosing what to trace when the user names nothing."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..corpus.store import Corpus
+from ..discovery.measures import Measured, measure
+from ..discovery.plan import Plan
+from ..errors import MweError
+from ..matching.pairs import known_patterns
+from ..settings import DiscoverySettings
+from ..usage.lexical import CONTENT, classifier
+from ..usage.screen import screen
+from ..workers import Workers
+
+_COUNTING = DiscoverySettings(patterns=("ngram",), max_length=3, min_count=30)
+_LEAST_DOCUMENTS = 20
+# A word that ends a phrase this much less often than others belongs to what follows, like "the".
+_LEANING = 0.2
+
+
+def shortlist(corpus: Corpus, top: int, workers: Workers) -> tuple[list[str], int]:
+    """Return the frequent expressions whose frames changed most, and how many were screened."""
+    plan = Plan.for_corpus(corpus, known_patterns(None), _COUNTING)
+    grams = pd.concat(map(_describe, measure(corpus, plan, None, _COUNTING, workers)))
+    class_of = classifier(corpus.lang)
+    words = grams["expression"].str.split(" ").tolist()
+    last = pd.Series([each[-1] for each in words], grams.index, object)
+    endings = grams[["closing", "noted"]].groupby(last.to_numpy()).sum()
+    rates = endings["closing"] / endings["noted"]
+    is_function = np.array([class_of(word) != CONTENT for word in endings.index], bool)
+    leaning = endings.index[is_function & (rates < _LEANING * rates.median())]
+    eligible = (
+        np.array([CONTENT in map(class_of, each) for each in words], bool)
+        & ~last.isin(leaning)
+        & ~grams["expression"].str.contains(r"\d")
+        & (grams["documents"] >= _LEAST_DOCUMENTS)
+        & (grams["pmi"] > 0)
+        & ~grams["name"]
+    )
+    documents = grams[eligible].set_index("expression")["documents"]
+    if documents.empty:
+        raise MweError(
+            f"No expression occurs in {_LEAST_DOCUMENTS} documents, so there is nothing to scan. "
+            "Name expressions with --target or --targets."
+        )
+    function_words = endings[is_function].sort_values("noted", ascending=False, kind="stable")
+    scores = screen(corpus, documents, function_words.index.tolist(), workers)
+    best = scores[np.isfinite(scores)].sort_values(ascending=False, kind="stable").index[:top]
+    if best.empty:
+        raise MweError(
+            "No expression is frequent and freely used both early and late, so the scan has "
+            "nothing to compare. Name expressions with --target or --targets."
+        )
+    return best.tolist(), len(scores)
+
+
+def _describe(grams: Measured) -> pd.DataFrame:
+    following = grams.counts.neighbours[1]
+    columns: dict[str, Any] = {name: grams.columns[name] for name in ("documents", "pmi")}
+    return pd.DataFrame(
+        {
+            "expression": grams.columns["expression"].to_pandas(),
+            **columns,
+            "name": (grams.columns["capitalised"] > 0.7) | (grams.columns["furniture"] > 0.3),
+            "closing": following[:, [-1]].toarray()[:, 0],
+            "noted": following.sum(axis=1),
+        }
+    )

@@ -1,0 +1,72 @@
+"""Deciding which occurrences are traced: those of targets, of marked spans, or of a scan."""
+
+import logging
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ..annotations import NGRAMS
+from ..corpus.annotator import load_pipeline
+from ..corpus.store import Corpus
+from ..errors import MweError
+from ..matching.matches import Matches
+from ..matching.pairs import known_patterns
+from ..matching.targets import TargetFinder
+from ..settings import TraceSettings
+from ..usage.sample import Find
+from ..workers import Workers
+from .scan import shortlist
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Search:
+    """`finding` is the config under which `mwe_ngrams` finds the same as `find`.
+
+    `screened` is the number of expressions that a scan looked at.
+    """
+
+    find: Find
+    finding: Mapping[str, Any]
+    targets: Sequence[str] = ()
+    screened: int = 0
+
+    @classmethod
+    def plan(
+        cls,
+        corpus: Corpus,
+        targets: Sequence[str],
+        settings: TraceSettings,
+        own_patterns: Mapping[str, Any],
+        workers: Workers,
+    ) -> "Search":
+        """Take the named spans, or else the targets, or else the marked spans, or else scan."""
+        finding = {"lemmas": settings.lemmas, "gap": settings.gap, "pair_patterns": own_patterns}
+        if settings.spans is not None and settings.spans not in corpus.span_keys:
+            raise MweError(f"No document has spans under doc.spans[{settings.spans!r}].")
+        if settings.spans is not None or (not targets and NGRAMS in corpus.span_keys):
+            return cls(partial(Matches.from_marks, key=settings.spans or NGRAMS), finding)
+        screened = 0
+        if not targets:
+            targets, screened = shortlist(corpus, settings.top, workers)
+        finder = TargetFinder.compile(
+            targets,
+            load_pipeline(None, corpus.lang).tokenizer,
+            lemmas=settings.lemmas,
+            gap=settings.gap,
+            patterns=known_patterns(own_patterns),
+        )
+        for pattern in finder.pairs:
+            pattern.check(corpus.annotation)
+        return cls(finder, finding, finder.targets, screened)
+
+    def check_found(self, found: Collection[str]) -> None:
+        """Warn of targets that never occur, and stop if none does."""
+        missing = [repr(target) for target in self.targets if target not in found]
+        named = ", ".join(missing[:10]) + f" and {len(missing) - 10:,} more" * (len(missing) > 10)
+        if not found:
+            raise MweError(f"No dated document has an occurrence of {named or 'a marked span'}.")
+        if missing:
+            logger.warning(f"No dated document has an occurrence of {named}.")

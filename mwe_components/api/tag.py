@@ -1,0 +1,90 @@
+"""Labelling new text with a pipeline, a shard at a time."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from ..corpus.annotator import load_pipeline
+from ..corpus.sources import Source
+from ..corpus.store import Shard
+from ..errors import MweError
+from ..matching.matches import Matches
+from ..matching.words import Words
+from ..pipeline.component import Component
+from ..pipeline.usage import UsageLabeller
+from ..settings import CorpusSettings, WorkerSettings, gather
+from .corpus import opened, reading_of, workers_for
+from .output import provenance, staged
+from .staging import check_replaceable
+from .tagged import FORMATS, Format, Tagged
+
+
+def tag(
+    pipeline: str | PathLike[str], source: Source, output: str | PathLike[str], **options: Any
+) -> int:
+    """Write the occurrences that a pipeline marks in a source, and return their number.
+
+    Raw text goes through the whole pipeline. Annotated input keeps its annotation. The output's
+    suffix names its format, and the options are those of `CorpusSettings` and `WorkerSettings`.
+    """
+    options = gather(options, CorpusSettings, WorkerSettings)
+    output = Path(output)
+    if output.suffix.lower() not in FORMATS:
+        raise MweError(f"{output}: the name should end in one of {', '.join(FORMATS)}.")
+    form, record_name = FORMATS[output.suffix.lower()], f"{output.name}.json"
+    check_replaceable(
+        output.parent, [record_name], [output.name], reading_of(source, options).inputs
+    )
+    name = str(Path(pipeline, "pipeline") if Path(pipeline, "trace.json").exists() else pipeline)
+    nlp = load_pipeline.__wrapped__(name, options.get("lang"))
+    # Our components run on each shard's arrays. So a pipeline with no others needs no Docs at all.
+    ours = {name: each for name, each in nlp.pipeline if isinstance(each, Component)}
+    if not ours:
+        raise MweError(f"The pipeline {name} has neither mwe_ngrams, mwe_pairs nor mwe_usage.")
+    for each in ours:
+        nlp.remove_pipe(each)
+    counts = []
+
+    def counted(result: tuple[int, Any]) -> Any:
+        counts.append(result[0])
+        return result[1]
+
+    with TemporaryDirectory(prefix="mwe-") as rest:
+        nlp.to_disk(rest)
+        with opened(source, options | {"model": rest}) as corpus:
+            record = provenance(corpus, CorpusSettings.pick(options)) | {"pipeline": name}
+            work = partial(_tag_shard, list(ours.values()), form, sorted(corpus.annotation))
+            parts = map(counted, workers_for(options).map(work, corpus.shards, "Tagging"))
+            with (
+                staged(output.parent, record_name, record) as scratch,
+                (scratch / output.name).open("wb") as file,
+            ):
+                form.write(parts, file)
+    return sum(counts)
+
+
+def _tag_shard(
+    components: Sequence[Component], form: Format, annotation: Sequence[str], shard: Shard
+) -> tuple[int, Any]:
+    words = Words.of(shard.load())
+    results: list[Tagged] = []
+    sources = {each.source_key for each in components if isinstance(each, UsageLabeller)}
+
+    def spans(key: str) -> Matches:
+        """Gather what the input marks, and what was found in documents without such marks."""
+        marked = Matches.from_marks(words, key)
+        found = (each.matches for each in results if each.component.spans_key == key)
+        rest = (each[~np.isin(each.documents, marked.documents)] for each in found)
+        return Matches.concat([marked, *rest])
+
+    for component in components:
+        results.append(Tagged(component, *component.find(words, spans)))
+    results = [replace(each, final=each.component.spans_key not in sources) for each in results]
+    count = sum(len(each.matches) for each in results if each.final)
+    return count, form.convert(results, annotation)

@@ -1,0 +1,30 @@
+"""`mwe tag`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import mwe_components as mwe
+
+from ..settings import CorpusSettings, WorkerSettings
+from .options import Inputs, with_settings
+
+
+@with_settings(CorpusSettings, WorkerSettings)
+def tag(
+    pipeline: Annotated[
+        str, typer.Argument(metavar="PIPELINE", help="A pipeline's folder or package name.")
+    ],
+    inputs: Inputs,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "-o", "--output", metavar="FILE", help="A .jsonl, .csv, .spacy or .cupt file."
+        ),
+    ],
+    **options: Any,
+) -> None:
+    """Label the usages in new text."""
+    count = mwe.tag(pipeline, inputs, output, **options)
+    typer.echo(f"Tagged {count:,} occurrence{'s' * (count != 1)}. They are in {output}")

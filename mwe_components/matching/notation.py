@@ -1,0 +1,141 @@
+"""The notation of targets, and the sequences of words that each stands for.
+
+red tape            these words, in any letter case
+{take} place        any form of a lemma
+burst|break into    either word; with spaces around the bar, either phrase
+in (the) light of   an optional word
+take one's time     a possessive; likewise someone's
+on * own            any one word
+take … step         a gap; also written ...
+verb-obj: take step a typed pair of lemmas
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, pairwise, product
+
+from spacy.tokens import Doc
+
+from ..errors import MweError
+from .lexicon import fold
+from .words import Words
+
+# A step matches one word: a member by its form or lemma, or a filler by its form or as any word.
+FORM, LEMMA, FILLER, ANY = range(4)
+Step = tuple[int, str]
+Spelling = tuple[Step, ...]
+
+WIDEST_GAP = 10
+_MOST_SPELLINGS = 5000
+_ANY_WORD: Spelling = ((ANY, ""),)
+_GAP_MARKS = ("…", "...")
+_GAP = 3
+_POSSESSIVE_SLOTS = ("one's", "someone's", "somebody's")
+_POSSESSIVES: list[Spelling] = [
+    *(((FILLER, word),) for word in ("my", "your", "his", "her", "its", "our", "their", "whose")),
+    *((*_ANY_WORD, (FILLER, ending)) for ending in ("'s", "'")),
+]
+_TYPED = re.compile(r"([\w-]+): +(\S+ +\S+)")
+
+
+def typed_pair(target: str, patterns: Iterable[str]) -> tuple[str, str] | None:
+    """Return the pattern and the lemmas of a target such as `verb-obj: take step`."""
+    match = _TYPED.fullmatch(target.strip())
+    if match is None or match[1] not in patterns:
+        return None
+    return match[1], " ".join(map(fold, match[2].split()))
+
+
+def spell(
+    targets: Sequence[str], tokenize: Callable[[str], Doc], *, lemmas: bool, gap: int
+) -> list[set[Spelling]]:
+    """List each target's spellings.
+
+    With `lemmas` every word stands for its lemma. Up to `gap` other words may come among the
+    members, and that is also the width of a written gap, unless it is 0.
+    """
+    if not 0 <= gap <= WIDEST_GAP:
+        raise MweError(f"gap must be from 0 to {WIDEST_GAP} words, not {gap}.")
+    phrases = [
+        [phrase.replace("…", " … ").split() for phrase in target.split(" | ")] for target in targets
+    ]
+    chunks = dict.fromkeys(chunk for each in phrases for phrase in each for chunk in phrase)
+    words = {word for chunk in chunks for word, _ in _alternatives(chunk) if word}
+    splits = _splits(sorted(words), tokenize)
+    choices = {chunk: _choices(chunk, splits, lemmas, gap or _GAP) for chunk in chunks}
+    spelled = []
+    for target, each in zip(targets, phrases, strict=True):
+        spellings = chain.from_iterable(_combine([choices[c] for c in p], gap) for p in each)
+        spelled.append(set(islice(spellings, _MOST_SPELLINGS + 1)))
+        _check(target, spelled[-1])
+    return spelled
+
+
+def _alternatives(chunk: str) -> list[tuple[str, bool]]:
+    """List the words that a chunk allows, each with whether it is a lemma. "" means no word."""
+    optional = re.fullmatch(r"\(([^()]+)\)", chunk)
+    words = (optional[1] if optional else chunk).split("|")
+    lemmas = [re.fullmatch(r"\{([^{}]+)\}", word) for word in words] if all(words) else []
+    listed = [(m[1] if m else word, bool(m)) for word, m in zip(words, lemmas, strict=False)]
+    return (listed or [(chunk, False)]) + [("", False)] * bool(optional)
+
+
+def _choices(
+    chunk: str, splits: Mapping[str, set[tuple[str, ...]]], lemmas: bool, gap: int
+) -> list[Spelling]:
+    if chunk in _GAP_MARKS:
+        return [_ANY_WORD * width for width in range(gap + 1)]
+    if chunk == "*":
+        return [_ANY_WORD]
+    if fold(chunk) in _POSSESSIVE_SLOTS:
+        return _POSSESSIVES
+    return [
+        tuple((LEMMA if lemmas or is_lemma else FORM, piece) for piece in pieces)
+        for word, is_lemma in _alternatives(chunk)
+        for pieces in (splits[word] if word else [()])
+    ]
+
+
+def _combine(choices: Sequence[Sequence[Spelling]], gap: int) -> Iterator[Spelling]:
+    for parts in product(*choices):
+        yield from _spread([part for part in parts if part], gap)
+
+
+def _spread(parts: Sequence[Spelling], gap: int) -> Iterator[Spelling]:
+    """Join parts in every way that puts at most `gap` words between them in all."""
+    if not gap or len(parts) < 2:
+        yield tuple(chain.from_iterable(parts))
+        return
+    for width in range(gap + 1):
+        for rest in _spread(parts[1:], gap - width):
+            yield parts[0] + _ANY_WORD * width + rest
+
+
+def _splits(
+    words: Sequence[str], tokenize: Callable[[str], Doc]
+) -> dict[str, set[tuple[str, ...]]]:
+    """List the ways in which each word may be split into tokens in a text.
+
+    Letter case changes the split ("U.S." is one token and "u.s." two), and a corpus that came
+    tokenised may not have split the word at all.
+    """
+    splits: dict[str, set[tuple[str, ...]]] = {word: {(fold(word),)} for word in words}
+    cased = [(w, each) for w in words for each in {w, w.lower(), w.title(), w.upper()}]
+    docs = [tokenize(text) for _, text in cased]
+    if docs:
+        found = Words.of_docs(docs, ["ORTH"])
+        forms = found.forms.to_list()
+        for (word, _), (start, end) in zip(cased, pairwise(found.bounds.tolist()), strict=True):
+            splits[word].add(tuple(forms[start:end]))
+    return splits
+
+
+def _check(target: str, spellings: set[Spelling]) -> None:
+    if len(spellings) > _MOST_SPELLINGS:
+        raise MweError(
+            f"The target {target!r:.80} can be spelled in over {_MOST_SPELLINGS:,} ways. "
+            "Give it fewer variants or gaps."
+        )
+    for spelling in spellings:
+        if not any(kind < FILLER and any(map(str.isalnum, word)) for kind, word in spelling):
+            raise MweError(f"The target {target!r:.80} has no word that must be there.")

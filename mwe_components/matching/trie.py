@@ -1,0 +1,87 @@
+"""Matching many spellings at once, as a trie that all positions of a batch descend together."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Ints, bounds_of, ranges
+from .notation import ANY, FILLER, FORM, LEMMA, Spelling
+from .words import Words
+
+
+class Trie:
+    """Following `edges[i]`, which is node × symbols + symbol, leads to node i + 1.
+
+    Node n completes the endings `ending_bounds[n]` to `ending_bounds[n + 1]`. Each ending has a
+    target, and the offsets of its members from its first word.
+    """
+
+    def __init__(self, spellings: Sequence[Iterable[Spelling]]) -> None:
+        self.symbols: dict[int, dict[str, int]] = {}
+        self.size = 0
+        children: dict[tuple[int, int], int] = {}
+        endings = set()
+        for target, variants in enumerate(spellings):
+            for spelling in variants:
+                node = 0
+                for kind, word in spelling:
+                    edge = node, self._symbol(FORM if kind == FILLER else kind, word)
+                    node = children.setdefault(edge, len(children) + 1)
+                members = tuple(at for at, (kind, _) in enumerate(spelling) if kind < FILLER)
+                endings.add((node, target, members))
+        self.edges = pd.Index([node * self.size + symbol for node, symbol in children], np.int64)
+        # The first step is taken from every position, so it is a plain look-up. -1 leads nowhere.
+        self.roots = np.append(self.edges.get_indexer(np.arange(self.size)) + 1, 0)
+        ordered = sorted(endings)
+        width = max((len(members) for _, _, members in ordered), default=1)
+        rows = [(n, t, *m, *m[-1:] * (width - len(m))) for n, t, m in ordered]
+        table = np.array(rows, np.int64).reshape(-1, 2 + width)
+        self.ending_bounds = bounds_of(np.bincount(table[:, 0], minlength=len(children) + 1))
+        self.targets, self.offsets = table[:, 1], table[:, 2:]
+        self.ambiguous = bool(self.symbols.keys() - {FORM}) or len(endings) > len(spellings)
+
+    def search(self, words: Words) -> tuple[Ints, Ints]:
+        """Return the target and the members of every match, shortest first."""
+        readings = self._readings(words)
+        nodes = np.concatenate([self.roots.take(symbols) for symbols in readings])
+        alive = np.flatnonzero(nodes)
+        starts, nodes = alive % max(len(words), 1), nodes[alive]
+        endings: list[Ints] = [starts[:0]]
+        origins, length = [starts[:0]], 1
+        while len(starts):
+            first = self.ending_bounds[nodes]
+            sizes = self.ending_bounds[nodes + 1] - first
+            endings.append(ranges(first, sizes))
+            origins.append(np.repeat(starts, sizes))
+            going_on = np.flatnonzero(words.linked[starts + (length - 1)])
+            starts, nodes = starts[going_on], nodes[going_on]
+            symbols = np.stack([each[starts + length] for each in readings])
+            edges = self.edges.get_indexer(
+                np.where(symbols < 0, -1, nodes * self.size + symbols).ravel()
+            )
+            alive = np.flatnonzero(edges >= 0)
+            starts, nodes, length = (
+                starts[alive % max(len(starts), 1)],
+                edges[alive] + 1,
+                length + 1,
+            )
+        found = np.concatenate(endings)
+        return self.targets[found], np.concatenate(origins)[:, None] + self.offsets[found]
+
+    def _symbol(self, kind: int, word: str) -> int:
+        known = self.symbols.setdefault(kind, {})
+        if word not in known:
+            known[word], self.size = self.size, self.size + 1
+        return known[word]
+
+    def _readings(self, words: Words) -> list[Ints]:
+        """Give each position's symbol, or -1, under each way of reading it."""
+        forms, lemmas = self.symbols.get(FORM, {}), self.symbols.get(LEMMA)
+        readings = [words.forms.look_up(forms)]
+        if lemmas:  # a word also stands for itself, whatever a lemmatizer makes of it
+            by_lemma, by_form = words.lemmas.look_up(lemmas), words.forms.look_up(lemmas)
+            readings += [by_lemma, np.where(by_form == by_lemma, -1, by_form)]
+        if ANY in self.symbols:
+            readings.append(np.where(words.is_word, self.symbols[ANY][""], -1))
+        return readings

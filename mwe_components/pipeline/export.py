@@ -1,0 +1,44 @@
+"""Building the pipeline that labels new text."""
+
+import logging
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..corpus.annotator import load_pipeline
+from ..errors import MweError
+from ..usage.model import UsageModel
+
+logger = logging.getLogger(__name__)
+
+
+def build_pipeline(
+    base: str | None, lang: str, finding: Mapping[str, Any], model: UsageModel
+) -> Language:
+    """Add a finder and a labeller to a fresh copy of the pipeline that annotated the corpus.
+
+    A used one would be saved with every string that it has seen.
+    """
+    try:
+        nlp = load_pipeline.__wrapped__(base, lang)
+    except MweError as error:  # a store may have come from another machine
+        logger.warning(f"{error} The saved pipeline starts from a blank one instead.")
+        nlp = spacy.blank(lang)
+    for name in nlp.component_names:
+        if nlp.get_pipe_meta(name).factory in ("mwe_ngrams", "mwe_usage"):
+            nlp.remove_pipe(name)
+    finder: Any = nlp.add_pipe("mwe_ngrams", config=dict(finding))
+    # Marked spans may have a name that is no target, and then only marks can bring them.
+    finder.add_targets(name for name in model.classifiers if re.search(r"(^|[^(\w])\w", name))
+    labeller: Any = nlp.add_pipe("mwe_usage")
+    labeller.model = model
+    nlp.meta |= {
+        "name": "mwe_usages",
+        "version": "1.0.0",
+        "description": "Labels the usages of multiword expressions.",
+        "performance": {},
+    }
+    return nlp

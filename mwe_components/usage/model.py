@@ -1,0 +1,188 @@
+"""Fitted usages as linear classifiers: all that labelling needs, and its files."""
+
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints, bounds_of
+from ..errors import MweError
+from ..matching.column import Column
+from ..matching.lexicon import fold
+from ..matching.matches import Matches
+from ..periods import Periods
+from ..settings import TraceSettings
+from .contexts import Contexts
+from .features import Features
+from .methods import Method
+from .mixture import normalise
+
+FORMAT = 1
+_ARRAYS = ("priors", "weights", "slopes")
+_DESCRIBING = ("method", "window", "encoder")
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """One expression. A usage's score is its prior + Σ weights of features + vector · slopes.
+
+    `priors` has a row for each period, and a last one for undated text. `features[v]` is the name
+    of a bag and a value. Each array has a column for each usage.
+    """
+
+    usages: Sequence[str]
+    features: Sequence[tuple[str, str]]
+    priors: Floats
+    weights: Floats
+    slopes: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class UsageModel:
+    """The classifiers of several expressions, and the `annotation` that their features need."""
+
+    method: Method
+    periods: Periods
+    annotation: Sequence[str]
+    classifiers: Mapping[str, Classifier]
+
+    def label(self, matches: Matches) -> tuple[Matches, Floats]:
+        """Return the occurrences of known expressions, labelled by usage, and its probability."""
+        table = self._table
+        numbers = matches.expressions.look_up(table.numbers)
+        matches, numbers = matches[numbers >= 0], numbers[numbers >= 0]
+        dates = Column.of(document.date or "" for document in matches.words.tokens.documents)
+        periods = dates.measure(self._period_of, np.int64)[matches.documents]
+        scores = table.priors[numbers, periods]
+        if len(matches):
+            scores += table.scores(
+                self.method(Contexts.around(matches, self.method.window)), numbers
+            )
+        probabilities, _ = normalise(scores)
+        labels = table.names[table.name_bounds[numbers] + probabilities.argmax(axis=1)]
+        return replace(matches, labels=labels), probabilities.max(axis=1)
+
+    def expression_for(self, name: str) -> str:
+        """Return the known expression that a name spells in any letter case, or else nothing."""
+        return name if name in self.classifiers else self._table.folded.get(fold(name), "")
+
+    def only(self, expressions: Iterable[str]) -> "UsageModel":
+        """Keep these expressions, in this order."""
+        return replace(self, classifiers={name: self.classifiers[name] for name in expressions})
+
+    def renamed(self, names: Mapping[tuple[str, str], str]) -> "UsageModel":
+        """Give usages new names, which are keyed by the expression and the present name."""
+        classifiers = {
+            expression: replace(each, usages=[names.get((expression, u), u) for u in each.usages])
+            for expression, each in self.classifiers.items()
+        }
+        return replace(self, classifiers=classifiers)
+
+    def to_files(self) -> dict[str, bytes]:
+        """Serialise as JSON and NumPy arrays."""
+        description = {
+            "mwe_model_format": FORMAT,
+            "settings": {name: getattr(self.method.settings, name) for name in _DESCRIBING},
+            "periods": asdict(self.periods),
+            "annotation": list(self.annotation),
+            "expressions": [
+                {"expression": name, "usages": list(each.usages), "features": list(each.features)}
+                for name, each in self.classifiers.items()
+            ],
+        }
+        description["settings"]["window"] = self.method.window or "all"  # type: ignore[index]
+        arrays: dict[str, Any] = {
+            f"{number}.{name}": getattr(each, name)
+            for number, each in enumerate(self.classifiers.values())
+            for name in _ARRAYS
+        }
+        np.savez(buffer := io.BytesIO(), **arrays)
+        text = json.dumps(description, ensure_ascii=False)
+        return {"model.json": text.encode(), "model.npz": buffer.getvalue()}
+
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes], place: object) -> "UsageModel":
+        """Invert `to_files`. `place` says where the files came from, for error messages."""
+        try:
+            description = json.loads(files["model.json"])
+            if description["mwe_model_format"] > FORMAT:
+                raise MweError(
+                    f"{place}: the model has format {description['mwe_model_format']}, and this "
+                    f"release reads up to {FORMAT}. Upgrade mwe-components."
+                )
+            arrays = np.load(io.BytesIO(files["model.npz"]))
+            classifiers = {
+                entry["expression"]: Classifier(
+                    entry["usages"],
+                    list(map(tuple, entry["features"])),
+                    *(arrays[f"{number}.{name}"] for name in _ARRAYS),
+                )
+                for number, entry in enumerate(description["expressions"])
+            }
+            method = Method.named(TraceSettings(**description["settings"]))
+            return cls(
+                method, Periods(**description["periods"]), description["annotation"], classifiers
+            )
+        except MweError:
+            raise
+        except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+            raise MweError(f"{place}: the model is damaged. Run mwe trace again.") from error
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_table"}
+
+    def _period_of(self, date: str) -> int:
+        return int(self.periods.of([date])[0]) if date else self.periods.count
+
+    @cached_property
+    def _table(self) -> "_Table":
+        return _Table(self.classifiers, self.periods.count + 1)
+
+
+class _Table:
+    """All classifiers in shared arrays, so that a batch is labelled without a loop over them."""
+
+    def __init__(self, classifiers: Mapping[str, Classifier], periods: int) -> None:
+        self.classifiers = list(classifiers.values())
+        self.numbers = {name: number for number, name in enumerate(classifiers)}
+        self.folded = {fold(name): name for name in classifiers}
+        self.names = Column.of(name for each in self.classifiers for name in each.usages)
+        self.name_bounds = bounds_of([len(each.usages) for each in self.classifiers])
+        width = int(np.diff(self.name_bounds).max(initial=1))
+        self.priors = np.full((len(classifiers), periods, width), -np.inf)
+        self.vocabularies: dict[str, dict[str, int]] = {}
+        keys: list[int] = []
+        # The last row, of zeros, is for features that an expression does not know.
+        self.weights = np.zeros((sum(len(each.features) for each in self.classifiers) + 1, width))
+        features: dict[tuple[str, str], int] = {}
+        for number, each in enumerate(self.classifiers):
+            self.priors[number, :, : len(each.usages)] = each.priors
+            self.weights[len(keys) :][: len(each.features), : len(each.usages)] = each.weights
+            codes = (features.setdefault(feature, len(features)) for feature in each.features)
+            keys += [code * len(classifiers) + number for code in codes]
+        for (bag, value), code in features.items():
+            self.vocabularies.setdefault(bag, {})[value] = code
+        self.keys = pd.Index(keys, np.int64)
+
+    def scores(self, features: Features, numbers: Ints) -> Floats:
+        """Score each occurrence's context, given the number of its expression."""
+        scores = np.zeros((len(numbers), self.weights.shape[1]))
+        for name, bag in features.bags.items():
+            keys = (
+                bag.values.look_up(self.vocabularies.get(name, {})) * len(self.classifiers)
+                + numbers[bag.rows]
+            )
+            weights = self.weights[self.keys.get_indexer(keys)]
+            for usage, column in enumerate(weights.T):
+                scores[:, usage] += np.bincount(bag.rows, column, len(scores))
+        if features.vectors is not None:
+            for number in np.unique(numbers).tolist():
+                slopes, rows = self.classifiers[number].slopes, numbers == number
+                scores[rows, : slopes.shape[1]] += features.vectors[rows] @ slopes
+        return scores

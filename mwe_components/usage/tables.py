@@ -1,0 +1,138 @@
+"""From fitted histories to the tables that users get."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..corpus.store import Corpus, Shard
+from ..matching.words import Words
+from ..periods import Periods
+from ..workers import Workers
+from .emergence import EMERGED, INSUFFICIENT, STABLE, VERDICTS, q_values
+from .history import History
+from .model import UsageModel
+from .sample import Find, dated
+from .trend import frequency_trend
+
+_Z = 1.96
+_TEXT = ["usage", "onset", "onset_low", "onset_high", "trend", "established"]
+
+
+def verdict_table(
+    histories: Sequence[History], periods: Periods, words: Floats | None, tests: int, rate: float
+) -> pd.DataFrame:
+    """Give the verdicts that hold at a false discovery rate, strongest emergence first.
+
+    Formulaic changes follow the others with the same verdict.
+
+    `words` is the size of each period, if frequencies mean anything in this corpus.
+    """
+    p_values = np.array([history.change.p_value for history in histories])
+    rows = []
+    for history, q_value in zip(histories, q_values(p_values, tests), strict=True):
+        change, totals = history.change, history.totals.reindex(range(periods.count), fill_value=0)
+        tested = change.verdict != INSUFFICIENT
+        usage = change.usage if q_value <= rate else None
+        verdict = change.verdict if usage is not None else STABLE if tested else INSUFFICIENT
+        ticks = change.onset if verdict == EMERGED else None
+        low, onset, high = [None] * 3 if ticks is None else map(periods.date_of, ticks)
+        trend, established = None, None
+        if words is not None:
+            counts, documents = totals.to_numpy(float).T
+            trend, established = frequency_trend(counts, documents, words)
+        rows.append(
+            {
+                "expression": history.expression,
+                "occurrences": totals["count"].sum(),
+                "documents": totals["documents"].sum(),
+                "verdict": verdict,
+                "usage": None if usage is None else history.classifier.usages[usage],
+                "onset": onset,
+                "onset_low": low,
+                "onset_high": high,
+                "change": history.degree,
+                "p_value": change.p_value if tested else np.nan,
+                "q_value": q_value if tested else np.nan,
+                "formulaic": history.formulaic,
+                "trend": trend,
+                "established": None if established is None else periods.names[established],
+            }
+        )
+    table = pd.DataFrame(rows).astype(dict.fromkeys(_TEXT, "string"))
+    order = np.lexsort((-table["change"], table["formulaic"], table["verdict"].map(VERDICTS.index)))
+    return table.iloc[order].reset_index(drop=True)
+
+
+def label_corpus(
+    corpus: Corpus, find: Find, model: UsageModel, workers: Workers
+) -> tuple[pd.DataFrame, Mapping[tuple[str, int, str], int]]:
+    """Label every dated occurrence. Also count them by expression, period and usage."""
+    parts = workers.map(partial(_label_shard, find, model), corpus.shards, "Labelling")
+    lines = pd.concat(parts, ignore_index=True)
+    counts = lines.groupby(["expression", "period", "usage"])["weight"].sum().to_dict()
+    places = {expression: place for place, expression in enumerate(model.classifiers)}
+    order = np.argsort(lines["expression"].map(places).to_numpy(), kind="stable")
+    return lines.iloc[order].drop(columns=["period", "weight"]).reset_index(drop=True), counts
+
+
+def timeline_table(
+    histories: Sequence[History],
+    periods: Periods,
+    words: Floats | None,
+    labelled: Mapping[tuple[str, int, str], int],
+) -> pd.DataFrame:
+    """Give each usage's count and share in each attested period, with Wilson's 95% interval.
+
+    An expression that was not labelled gets its counts from its shares.
+    """
+    tables, names = [], np.array(periods.names)
+    counted = {expression for expression, _, _ in labelled}
+    for history in histories:
+        usages, attested = history.classifier.usages, history.totals.index.to_numpy()
+        shares, sizes = history.shares, history.sizes[:, None]
+        if history.expression in counted:
+            counts = np.array(
+                [[labelled.get((history.expression, t, u), 0) for u in usages] for t in attested]
+            )
+        else:
+            running = np.cumsum(shares, axis=1) * history.totals[["count"]].to_numpy()
+            counts = np.diff(running.round().astype(np.int64), axis=1, prepend=0)
+        centre = (shares * sizes + _Z**2 / 2) / (sizes + _Z**2)
+        reach = _Z * np.sqrt(np.abs(shares * (1 - shares)) * sizes + _Z**2 / 4) / (sizes + _Z**2)
+        low = np.clip(centre - reach, 0, shares) if len(usages) > 1 else shares
+        rates = counts * np.nan if words is None else counts * 1e6 / words[attested, None]
+        columns = {
+            "expression": np.full(counts.size, history.expression, object),
+            "period": np.repeat(names[attested], len(usages)),
+            "usage": np.tile(np.array(usages, object), len(attested)),
+            "count": counts.ravel(),
+            "share": shares.ravel(),
+            "share_low": low.ravel(),
+            "share_high": np.clip(centre + reach, shares, 1).ravel(),
+            "per_million": rates.ravel(),
+        }
+        tables.append(columns)
+    return pd.DataFrame({name: np.concatenate([t[name] for t in tables]) for name in tables[0]})
+
+
+def usage_table(histories: Sequence[History], timeline: pd.DataFrame) -> pd.DataFrame:
+    """Give each usage's count and telling words. `number` identifies a usage that is renamed."""
+    counts = timeline.groupby(["expression", "usage"])["count"].sum().to_dict()
+    rows = [
+        (history.expression, usage, number, counts[history.expression, usage], words)
+        for history in histories
+        for number, (usage, words) in enumerate(
+            zip(history.classifier.usages, history.telling, strict=True), 1
+        )
+    ]
+    return pd.DataFrame(rows, columns=["expression", "usage", "number", "count", "words"])
+
+
+def _label_shard(find: Find, model: UsageModel, shard: Shard) -> pd.DataFrame:
+    matches, probabilities = model.label(dated(find(Words.of(shard.load()))))
+    lines = matches.lines(probabilities, labelled=True)
+    weights = matches.words.tokens.weights[matches.documents]
+    return lines.assign(period=model.periods.of(lines["date"].tolist()), weight=weights)
