@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api.corpus import annotate, read
-    from .api.discovery import Discovery, discover
+    from .api.discovery import discover
+    from .api.discovery_result import Discovery
     from .api.evaluate_ranking import RankingEvaluation, evaluate_ranking
     from .api.evaluate_usages import UsageEvaluation, evaluate_usages
     from .api.run import run
@@ -38,7 +39,7 @@ __all__ = [
 
 _HOMES = {
     "Corpus": "corpus.store",
-    "Discovery": "api.discovery",
+    "Discovery": "api.discovery_result",
     "MweError": "errors",
     "RankingEvaluation": "api.evaluate_ranking",
     "Trace": "api.trace_result",

@@ -1,11 +1,6 @@
 """The discovery trainer."""
 
-from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from ..corpus.sources import Source
 from ..discovery.candidates import check_order, rank
@@ -15,23 +10,8 @@ from ..discovery.synonyms import load_thesaurus, thesaurus_for
 from ..matching.pairs import known_patterns
 from ..settings import CorpusSettings, DiscoverySettings, WorkerSettings, gather
 from .corpus import opened, workers_for
-from .output import provenance, staged
-from .tables import write_table
-
-
-@dataclass(frozen=True, eq=False)
-class Discovery:
-    """Ranked candidates, lines for the best of them, and a record of how they were made."""
-
-    candidates: pd.DataFrame
-    examples: pd.DataFrame
-    record: dict[str, Any]
-
-    def save(self, folder: str | PathLike[str]) -> None:
-        """Write `candidates.csv`, `examples.csv` and `discover.json`."""
-        with staged(Path(folder), "discover.json", self.record) as scratch:
-            write_table(self.candidates, scratch / "candidates.csv")
-            write_table(self.examples, scratch / "examples.csv")
+from .discovery_result import Discovery
+from .output import provenance
 
 
 def discover(source: Source, **options: Any) -> Discovery:

@@ -16,7 +16,7 @@ from ..evaluation.gold_lists import comparable, read_gold
 from ..evaluation.ranking import Ranking
 from ..settings import gather
 from ..settings.discovery import RankingEvaluationSettings
-from .discovery import Discovery
+from .discovery_result import Discovery
 from .output import staged
 from .tables import read_table, write_table
 

@@ -9,7 +9,8 @@ from ..corpus.sources import Source
 from ..corpus.store import Corpus
 from ..settings import GROUPS, gather
 from .corpus import reading_of, workers_for, write_store
-from .discovery import Discovery, discover
+from .discovery import discover
+from .discovery_result import Discovery
 from .output import RESULTS, check_output
 from .staging import replacing
 from .trace_result import Trace
