@@ -10,7 +10,7 @@ DATE_FORMATS = ("dmy", "mdy", "excel", "unix", "unix-ms")
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusSettings(Settings):
-    """How input becomes annotated documents."""
+    """How input becomes annotated documents, and what else every job derives from them."""
 
     model: str | None = setting(
         None, "spaCy pipeline for raw text. By default a blank one, with rule-based sentences."
@@ -37,6 +37,11 @@ class CorpusSettings(Settings):
         None, "The columns of a vertical file, such as word,tag,lemma, if they are not recognised."
     )
     by_line: bool = setting(False, "Take each line of a text file as a document.")
+    diagnostics: bool | None = setting(
+        None,
+        "Score how idiomatic candidates and usages are. By default only run does.",
+        flags=["--diagnostics/--no-diagnostics"],
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
