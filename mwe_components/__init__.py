@@ -7,11 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api.concordance import concordance
     from .api.corpus import annotate, read
     from .api.discovery import discover
     from .api.discovery_result import Discovery
     from .api.evaluate_ranking import RankingEvaluation, evaluate_ranking
     from .api.evaluate_usages import UsageEvaluation, evaluate_usages
+    from .api.report import Report, write_report
     from .api.run import run
     from .api.tag import tag
     from .api.trace_result import Trace
@@ -25,9 +27,11 @@ __all__ = [
     "Discovery",
     "MweError",
     "RankingEvaluation",
+    "Report",
     "Trace",
     "UsageEvaluation",
     "annotate",
+    "concordance",
     "discover",
     "evaluate_ranking",
     "evaluate_usages",
@@ -35,6 +39,7 @@ __all__ = [
     "run",
     "tag",
     "trace",
+    "write_report",
 ]
 
 _HOMES = {
@@ -42,9 +47,11 @@ _HOMES = {
     "Discovery": "api.discovery_result",
     "MweError": "errors",
     "RankingEvaluation": "api.evaluate_ranking",
+    "Report": "api.report",
     "Trace": "api.trace_result",
     "UsageEvaluation": "api.evaluate_usages",
     "annotate": "api.corpus",
+    "concordance": "api.concordance",
     "discover": "api.discovery",
     "evaluate_ranking": "api.evaluate_ranking",
     "evaluate_usages": "api.evaluate_usages",
@@ -52,6 +59,7 @@ _HOMES = {
     "run": "api.run",
     "tag": "api.tag",
     "trace": "api.usage",
+    "write_report": "api.report",
 }
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..corpus.ownership import PACKAGE
+from ..corpus.ownership import PACKAGE, records_in
 from ..corpus.store import MANIFEST, Corpus
 from ..errors import MweError
 from ..settings import Settings
@@ -20,6 +20,7 @@ from .staging import check_replaceable, checksums, recover, replacing
 RESULTS = {
     "discover": ["candidates.csv", "examples.csv"],
     "trace": ["verdicts.csv", "timeline.csv", "occurrences.csv", "usages.csv", "pipeline"],
+    "report": ["report.html", "results.xlsx", "figures"],
 }
 
 
@@ -56,6 +57,14 @@ def staged(
             content["checksums"] = checksums(scratch, names)
         text = json.dumps(content, indent=2, ensure_ascii=False)
         (scratch / record_name).write_text(text + "\n", "utf-8", "backslashreplace")
+
+
+def read_record(folder: Path, job: str) -> dict[str, Any]:
+    """Read the record that a job left beside its files."""
+    record = records_in(folder).get(f"{job}.json")
+    if record is None:
+        raise MweError(f"{folder}: there is no {job}.json of ours here. Run mwe {job} first.")
+    return record
 
 
 def check_output(folder: Path, jobs: Collection[str], inputs: Collection[str]) -> None:

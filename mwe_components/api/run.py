@@ -12,17 +12,20 @@ from .corpus import reading_of, workers_for, write_store
 from .discovery import discover
 from .discovery_result import Discovery
 from .output import RESULTS, check_output
+from .report import report_results
 from .staging import replacing
 from .trace_result import Trace
 from .usage import trace
 
 
 def run(source: Source, output: str | PathLike[str], **options: Any) -> tuple[Discovery, Trace]:
-    """Annotate into `output/store`, discover and trace, and save the results in `output`.
+    """Annotate into `output/store`, discover and trace, and save results and report in `output`.
 
-    The options are those of `annotate`, `discover` and `trace`.
+    The options are those of `annotate`, `discover` and `trace`, but `diagnostics` is on by default.
     """
     options = gather(options, *GROUPS)
+    if options.get("diagnostics") is None:
+        options["diagnostics"] = True
     corpus, workers, ranking, tracing = (asdict(group.pick(options)) for group in GROUPS)
     reading = reading_of(source, options)
     check_output(Path(output), RESULTS, reading.inputs)
@@ -33,8 +36,9 @@ def run(source: Source, output: str | PathLike[str], **options: Any) -> tuple[Di
         store.check_dates(tracing["period"])
     discovery = discover(stores, **corpus, **workers, **ranking)
     traced = trace(stores, **corpus, **workers, **tracing)
-    # Both replace the earlier results at once, so that a failure leaves no mixture.
+    # All replace the earlier results at once, so that a failure leaves no mixture.
     with replacing(Path(output), "run") as folder:
         discovery.save(folder)
         traced.save(folder)
+        report_results(folder, discovery, traced, workers_for(options))
     return discovery, traced

@@ -6,16 +6,21 @@ from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import spacy
 from spacy.language import Language
 
-from ..errors import MweError
+from ..report.stories import stories_of
 from ..usage.names import read_names
-from .output import staged
+from .lookup import rows_of
+from .output import read_record, staged
 from .tables import read_table, write_table
+
+# Matplotlib is slow to import, so the methods that draw do that themselves.
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 TABLES = ("verdicts", "timeline", "usages", "occurrences")
 
@@ -40,12 +45,7 @@ class Trace:
     def load(cls, folder: str | PathLike[str]) -> "Trace":
         """Read what `save` wrote, with the names that usages.csv now gives to usages."""
         folder = Path(folder)
-        try:
-            record = json.loads((folder / "trace.json").read_text("utf-8"))
-        except (OSError, ValueError) as error:
-            raise MweError(
-                f"{folder}: there is no trace.json here. Run mwe trace first."
-            ) from error
+        record = read_record(folder, "trace")
         names = read_names(folder)
         # A spreadsheet may have changed usages.csv in any way, so only its names are read.
         usages = pd.DataFrame(record.pop("usage_table"))
@@ -59,6 +59,29 @@ class Trace:
         """Write the four tables, `pipeline/` and `trace.json`."""
         record = self.record | {"usage_table": json.loads(self.usages.to_json(orient="records"))}
         with staged(Path(folder), "trace.json", record) as scratch:
-            for name in TABLES:
-                write_table(getattr(self, name), scratch / f"{name}.csv")
+            for name, table in self.tables.items():
+                write_table(table, scratch / f"{name}.csv")
             self.pipeline().to_disk(scratch / "pipeline")
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables by name."""
+        return {name: getattr(self, name) for name in TABLES}
+
+    def concordance(self, expression: str, usage: str | int | None = None) -> pd.DataFrame:
+        """Return an expression's lines by date, or only those of one usage."""
+        lines = rows_of(self.occurrences, expression)
+        lines = lines if usage is None else rows_of(lines, str(usage), "usage")
+        return lines.sort_values("date", kind="stable", ignore_index=True)
+
+    def plot(self, expression: str | None = None) -> "Figure":
+        """Draw an expression's usages over time; by default those of the strongest finding."""
+        from ..report.figures import history_figure
+
+        verdict = self.verdicts[:1] if expression is None else rows_of(self.verdicts, expression)
+        return history_figure(stories_of(self.tables | {"verdicts": verdict}, self.record)[0])
+
+    def _repr_html_(self) -> str:
+        from ..report.page import render_findings
+
+        return render_findings(stories_of(self.tables, self.record), self.record["screened"])

@@ -7,9 +7,11 @@ import typer
 
 from ..errors import MweError
 from .annotate import annotate
+from .concordance import concordance
 from .discover import discover
 from .evaluate_ranking import ranking
 from .evaluate_usages import usages
+from .report import report
 from .run import run
 from .tag import tag
 from .trace import trace
@@ -21,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (run, annotate, discover, trace, tag):
+for command in (run, annotate, discover, trace, report, concordance, tag):
     app.command(no_args_is_help=True)(command)
 
 evaluate = typer.Typer(help="Score results against your own labels.", no_args_is_help=True)

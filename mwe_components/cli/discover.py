@@ -6,6 +6,7 @@ import typer
 
 import mwe_components as mwe
 
+from ..report.text import printable
 from ..settings import CorpusSettings, DiscoverySettings, WorkerSettings
 from .options import Inputs, Output, with_settings
 
@@ -16,6 +17,7 @@ def discover(inputs: Inputs, output: Output, **options: Any) -> None:
     discovery = mwe.discover(inputs, **options)
     discovery.save(output)
     typer.echo(f"{summarise_discovery(discovery)}\nThe tables are in {output}")
+    typer.echo(f"To browse them, run: mwe report {output}")
 
 
 def summarise_discovery(discovery: "mwe.Discovery") -> str:
@@ -25,7 +27,7 @@ def summarise_discovery(discovery: "mwe.Discovery") -> str:
     for pattern in record["patterns"]:
         best = candidates["expression"][candidates["pattern"] == pattern].head(6)
         none = f"none occurs {record['settings']['min_count']} times (--min-count)"
-        lines.append(f"  {pattern}: {', '.join(best) or none}")
+        lines.append(f"  {pattern}: {printable(', '.join(best)) or none}")
     return "\n".join([*lines, _coverage(record["thesaurus"])])
 
 

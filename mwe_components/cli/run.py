@@ -7,15 +7,12 @@ import typer
 import mwe_components as mwe
 
 from ..settings import CorpusSettings, DiscoverySettings, TraceSettings, WorkerSettings
-from .discover import summarise_discovery
 from .options import Inputs, Output, with_settings
-from .trace import summarise_trace
+from .report import summarise_results
 
 
 @with_settings(TraceSettings, DiscoverySettings, CorpusSettings, WorkerSettings)
 def run(inputs: Inputs, output: Output, **options: Any) -> None:
-    """Do the whole job: annotate, discover and trace."""
+    """Do the whole job: annotate, discover, trace and report."""
     discovery, trace = mwe.run(inputs, output, **options)
-    typer.echo(summarise_discovery(discovery))
-    typer.echo(summarise_trace(trace))
-    typer.echo(f"The tables are in {output}")
+    typer.echo(summarise_results(output, discovery, trace))

@@ -6,10 +6,11 @@ import typer
 
 import mwe_components as mwe
 
+from ..report.text import printable
 from ..settings import CorpusSettings, TraceSettings, WorkerSettings
 from .options import Inputs, Output, with_settings
 
-_FINDINGS = 8
+_FINDINGS, _WORDS = 6, 6
 
 
 @with_settings(TraceSettings, CorpusSettings, WorkerSettings)
@@ -18,20 +19,18 @@ def trace(inputs: Inputs, output: Output, **options: Any) -> None:
     result = mwe.trace(inputs, **options)
     result.save(output)
     typer.echo(f"{summarise_trace(result)}\nThe tables are in {output}")
+    typer.echo(f"For the evidence, run: mwe report {output}")
 
 
 def summarise_trace(result: "mwe.Trace") -> str:
-    """Count the verdicts, and name the strongest emergences."""
-    verdicts, screened = result.verdicts, result.record["screened"]
-    counts = ", ".join(
-        f"{n:,} {v}" for v, n in verdicts["verdict"].value_counts(sort=False).items()
-    )
-    among = f" of {screened:,} screened" if screened else ""
-    lines = [f"Traced {len(verdicts):,} expression{'s' * (len(verdicts) != 1)}{among}: {counts}."]
-    words = result.usages.set_index(["expression", "usage"])["words"]
-    for row in verdicts[verdicts["verdict"] == "emerged"].head(_FINDINGS).itertuples():
-        telling = ", ".join(words[row.expression, row.usage].split(", ")[:4])
-        lines.append(
-            f"  {row.expression}: a new usage from {row.onset}" + f" ({telling})" * bool(telling)
-        )
+    """Count the verdicts, and give the strongest findings."""
+    from ..report import findings, stories  # `mwe --help` imports this module
+
+    told = stories.stories_of(result.tables, result.record)
+    lines = [findings.overview(told, result.record["screened"])]
+    for story in [story for story in told if story.is_flagged][:_FINDINGS]:
+        finding = f"{story.expression}: {findings.headline(story)} {findings.certainty(story)}"
+        lines.append(f"  {printable(finding)}")
+        if words := story.words(story.changed or 0)[:_WORDS]:
+            lines.append(f"    with: {printable(', '.join(words))}")
     return "\n".join(lines)

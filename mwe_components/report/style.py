@@ -2,19 +2,33 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import matplotlib.rcsetup
 import matplotlib.style
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 
 # Okabe and Ito's colours, without the yellow that vanishes on white.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000")
 DASHES = ("solid", "dashed", "dotted", "dashdot")
+MARKERS = "os^Dv"
+
+# Matplotlib's own font has Latin, Greek and Cyrillic. These add other scripts, where installed.
+_FALLBACKS = (
+    "Noto Sans CJK JP",
+    "Arial Unicode MS",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+)
+_INSTALLED = set(get_font_names())
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a corpus's "$x^2$" is text
+    "font.family": ["DejaVu Sans", *(name for name in _FALLBACKS if name in _INSTALLED)],
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
@@ -32,6 +46,15 @@ _STYLE: dict[Any, Any] = {
 }
 
 
+class Plot(Figure):
+    """A figure that a notebook displays, though pyplot does not know of it."""
+
+    def _repr_png_(self) -> bytes:
+        with styled(), BytesIO() as image:
+            self.savefig(image, format="png", dpi=120)
+            return image.getvalue()
+
+
 @contextmanager
 def styled() -> Iterator[None]:
     """Apply the style to what is drawn in this block, whatever the user's own settings are."""
@@ -41,6 +64,7 @@ def styled() -> Iterator[None]:
 
 def save_figure(figure: Figure, stem: Path) -> None:
     """Write `stem.svg` and `stem.png`."""
-    with styled():
+    # Without a layout engine, Matplotlib would consult this setting and draw each figure twice.
+    with styled(), matplotlib.rc_context({"figure.constrained_layout.use": False}):
         figure.savefig(f"{stem}.svg", metadata={"Date": None})
         figure.savefig(f"{stem}.png")

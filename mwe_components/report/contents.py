@@ -1,0 +1,137 @@
+"""What the page's script draws, kept small enough to open at once."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .findings import certainty, headline, remarks
+from .lines import choose_lines
+from .stories import Story, filled_rows
+from .text import shortened
+
+MOST_CANDIDATES = 10_000
+_STORY_BYTES, _EXAMPLE_BYTES = 9_000_000, 2_000_000
+_STORY_LINES, _EXAMPLE_LINES = 16_000, 6_000
+_LINES_PER_LIST = 5
+_LONGEST = 240  # characters in each part of a line
+_MEASURES = ("score", "npmi", "log_likelihood", "m_z", "compositionality")
+
+
+def to_json(value: Any) -> str:
+    """Write compact JSON that cannot end the script element around it."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return text.replace("<", "\\u003c")
+
+
+def story_entries(
+    stories: Sequence[Story], occurrences: pd.DataFrame, notes: list[str]
+) -> list[dict[str, Any]]:
+    """Describe each story, as far as there is room. Add to `notes` what had to be shortened."""
+    labelled = set(occurrences["expression"].unique())
+    lists = 2 * sum(len(story.usages) for story in stories if story.expression in labelled)
+    most = int(np.clip(_STORY_LINES // max(lists, 1), 1, _LINES_PER_LIST))
+    chosen = choose_lines(occurrences, stories, most)
+    places = [place for pair in chosen.values() for each in pair for place in each]
+    lines = dict(zip(places, _lines(occurrences.iloc[places]), strict=True))
+    if len(places) < len(occurrences):
+        notes.append(
+            f"This page shows up to {2 * most} lines for each usage, {len(places):,} in all. "
+            f"occurrences.csv has all {len(occurrences):,}."
+        )
+    entries = [_entry(story) for story in stories]
+    for story, entry in zip(stories, entries, strict=True):
+        for usage, shown in zip(story.usages, entry["usages"], strict=True):
+            pair = chosen.get((story.expression, usage["usage"]), ((), ()))
+            shown["earliest"], shown["typical"] = ([lines[n] for n in each] for each in pair)
+    fitting = _fitting(entries, _STORY_BYTES)
+    if fitting < len(entries):
+        notes.append(
+            f"This page has the first {fitting:,} of {len(entries):,} traced expressions. "
+            "verdicts.csv has them all."
+        )
+    return entries[:fitting]
+
+
+def candidate_table(
+    tables: Mapping[str, pd.DataFrame], rank_by: str, notes: list[str]
+) -> dict[str, Any]:
+    """List each pattern's best candidates. Add to `notes` what had to be shortened."""
+    candidates, examples = tables["candidates"], tables["examples"]
+    share = MOST_CANDIDATES // max(candidates["pattern"].nunique(), 1)
+    best = candidates.groupby("pattern", sort=False).head(share)
+    if len(best) < len(candidates):
+        notes.append(
+            f"This page lists {len(best):,} of {len(candidates):,} candidates: the best of each "
+            "pattern. candidates.csv has them all."
+        )
+    numbers = dict.fromkeys(["count", "documents", rank_by, *_MEASURES])
+    measures = [name for name in numbers if name in best and best[name].notna().any()]
+    columns = ["rank", "expression", "pattern", *measures, "rivals"]
+    shown = best[columns].round(2).replace([np.inf, -np.inf], np.nan)
+    rows = [[row.get(name) for name in columns] for row in filled_rows(shown)]
+
+    placed = best[["expression", "pattern"]].assign(row=range(len(best)))
+    examples = placed.merge(examples) if len(placed) else examples.assign(row=0)
+    each = max(_EXAMPLE_LINES // max(examples["row"].nunique(), 1), 1)
+    kept = examples.groupby("row").head(each)
+    lines = _lines(kept)
+    lines = lines[: _fitting(lines, _EXAMPLE_BYTES)]
+    lines_of: dict[int, list[Any]] = {}
+    for row, line in zip(kept["row"].tolist(), lines, strict=False):
+        lines_of.setdefault(row, []).append(line)
+    if len(lines_of) < len(rows):
+        notes.append(
+            f"The best {len(lines_of):,} candidates have example lines. "
+            "The command mwe concordance finds those of any other."
+        )
+    return {"columns": columns, "rows": rows, "lines": lines_of}
+
+
+def _entry(story: Story) -> dict[str, Any]:
+    unit, frequencies = story.frequency
+    usages = [
+        {
+            "label": story.label(number),
+            "count": int(usage["count"]),
+            "words": story.words(number),
+            "counts": story.counts[number].round().astype(int).tolist(),
+            "frequency": [float(f"{value:.3g}") for value in frequencies[number].tolist()],
+            **{
+                name: (100 * getattr(story, name)[number]).round().astype(int).tolist()
+                for name in ("shares", "low", "high")
+            },
+        }
+        for number, usage in enumerate(story.usages)
+    ]
+    return {
+        **{
+            name: story.verdict[name]
+            for name in ("expression", "verdict", "occurrences", "documents")
+        },
+        "headline": headline(story),
+        "certainty": re.sub(" ([<=]) ", "\u00a0\\1\u00a0", certainty(story)),  # on one line
+        "remarks": remarks(story),
+        "changed": story.changed,
+        "onset": story.onset,
+        "onsetDate": story.verdict.get("onset"),
+        "attested": story.attested.tolist(),
+        "unit": unit,
+        "usages": usages,
+    }
+
+
+def _lines(table: pd.DataFrame) -> list[list[str]]:
+    names = ("date", "id", "left", "match", "right")
+    columns = [table[name].astype("string").fillna("").tolist() for name in names]
+    columns[2] = [shortened(text[::-1], _LONGEST)[::-1] for text in columns[2]]
+    return [[shortened(cell, _LONGEST) for cell in row] for row in zip(*columns, strict=True)]
+
+
+def _fitting(items: Sequence[Any], room: int) -> int:
+    """Count the first items that fit in so many bytes."""
+    sizes = np.cumsum([len(to_json(item).encode(errors="replace")) for item in items])
+    return int((sizes <= room).sum())

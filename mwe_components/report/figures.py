@@ -1,0 +1,121 @@
+"""The figures of an expression's history, and of the best candidates."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from .findings import certainty, headline
+from .stories import Story, axis_ticks
+from .style import COLOURS, DASHES, MARKERS, Plot, save_figure, styled
+from .text import printable, shortened
+
+_NO_GLYPH = "Glyph "
+_GREY = "#555555"
+_MOST_COUNTS = 32  # periods, above which their counts would overlap
+_WIDTH, _LEFT, _RIGHT = 7.0, 0.85, 0.2  # inches
+
+
+def history_figure(story: Story) -> Figure:
+    """Draw the usages' shares with their intervals and the onset, above their frequencies."""
+    # A fixed layout, in inches, is drawn in half the time of one that has to be measured.
+    height = 4.35 + 0.18 * len(story.usages)
+
+    def box(bottom: float, tall: float) -> tuple[float, float, float, float]:
+        return _LEFT / _WIDTH, bottom / height, 1 - (_LEFT + _RIGHT) / _WIDTH, tall / height
+
+    with styled():
+        figure = Plot(figsize=(_WIDTH, height))
+        figure.set_layout_engine("none")
+        shares, frequency = figure.add_axes(box(1.6, 1.9)), figure.add_axes(box(0.35, 0.9))
+        _draw_shares(shares, story)
+        _draw_frequency(frequency, story)
+        ticks = axis_ticks(story.periods)
+        for axes in (shares, frequency):
+            axes.set_xticks([place for place, _ in ticks], [date for _, date in ticks])
+            axes.set_xlim(0, story.periods.count)
+            axes.grid(False, axis="x")
+            axes.yaxis.set_label_coords(-0.08, 0.5)
+        shares.tick_params(labelbottom=False)
+        x, title = _LEFT / _WIDTH, shortened(printable(story.expression), 50)
+        figure.text(x, 1 - 0.28 / height, title, size=12, weight="bold")
+        summary = f"{headline(story)} {certainty(story)}"
+        figure.text(x, 1 - 0.48 / height, summary, size=min(8.5, 780 / len(summary)), color=_GREY)
+        corner = (x, 1 - 0.58 / height)
+        figure.legend(
+            loc="upper left", bbox_to_anchor=corner, borderaxespad=0, borderpad=0, fontsize=8.5
+        )
+    return figure
+
+
+def write_history(task: tuple[Story, Path]) -> bool:
+    """Save a story's figure under a stem, as SVG and PNG. Tell if a font lacked a character."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", _NO_GLYPH)
+        save_figure(history_figure(task[0]), task[1])
+    return any(str(each.message).startswith(_NO_GLYPH) for each in caught)
+
+
+def candidates_figure(candidates: pd.DataFrame, measure: str) -> Figure:
+    """Draw a bar for each candidate, with its count."""
+    with styled():
+        figure = Plot(figsize=(_WIDTH, 0.8 + 0.22 * len(candidates)))
+        axes, places = figure.subplots(), range(len(candidates))
+        bars = axes.barh(places, candidates[measure], height=0.7)
+        counts = [f"n = {count:,.0f}" for count in candidates["count"]]
+        axes.bar_label(bars, counts, padding=3, size=7, color=_GREY)
+        names = [shortened(printable(name), 40) for name in candidates["expression"]]
+        axes.set_yticks(places, names, parse_math=False)
+        axes.set(xlabel=measure, ylim=(len(candidates) - 0.4, -0.6), xmargin=0.12)
+        axes.grid(False, axis="y")
+    return figure
+
+
+def _draw_shares(axes: Axes, story: Story) -> None:
+    x = story.attested + 0.5
+    for usage, shares in enumerate(story.shares):
+        colour, words = COLOURS[usage % len(COLOURS)], ", ".join(story.words(usage)[:6])
+        axes.fill_between(x, story.low[usage], story.high[usage], color=colour, alpha=0.13, lw=0)
+        axes.plot(
+            x,
+            shares,
+            color=colour,
+            linestyle=DASHES[usage % len(DASHES)],
+            marker=MARKERS[usage % len(MARKERS)],
+            markersize=3.5 if len(x) <= 2 * _MOST_COUNTS else 1.5,
+            label=shortened(printable(story.label(usage) + f": {words}" * bool(words)), 90),
+        )
+    axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
+    axes.set(ylim=(-0.04, 1.04), ylabel="Share, with 95% interval")
+    if story.onset:
+        low, onset, high = story.onset
+        axes.axvline(onset, color="black", linewidth=0.8)
+        above = axes.get_xaxis_transform()
+        axes.plot([low, high], [1, 1], "|-", color="black", lw=0.8, transform=above, clip_on=False)
+        side = ("left", "center", "right")[
+            int(np.digitize(onset / story.periods.count, [0.1, 0.9]))
+        ]
+        axes.text(onset, 1.045, f"onset {story.verdict['onset']}", transform=above, ha=side, size=8)
+
+
+def _draw_frequency(axes: Axes, story: Story) -> None:
+    unit, values = story.frequency
+    tops = values.cumsum(axis=0)
+    # One outline for each usage, with gaps between the periods, is far quicker than a bar for each.
+    edges = (story.attested[:, None] + np.array([0.1, 0.9])).ravel()
+    for usage in reversed(range(len(tops))):
+        steps = np.column_stack([tops[usage], np.zeros(len(story.attested))]).ravel()[:-1]
+        axes.stairs(steps, edges, fill=True, color=COLOURS[usage % len(COLOURS)], lw=0)
+    axes.set(ylim=(0, tops.max() * 1.05 or 1), ylabel=unit.replace(" words", "\nwords"))
+    axes.yaxis.set_major_locator(MaxNLocator(3))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    if story.periods.count <= _MOST_COUNTS:
+        look = {"transform": axes.get_xaxis_transform(), "size": 6, "color": _GREY}
+        axes.text(0, 1.1, "n  ", look, ha="right")
+        for period, count in zip(story.attested, story.counts.sum(axis=0), strict=True):
+            text = f"{count:.0f}" if count < 1e4 else f"{count / 1000:.0f}k"
+            axes.text(period + 0.5, 1.1, text, look, ha="center")

@@ -1,0 +1,85 @@
+"""The verdicts in plain sentences, for the page, the terminal and notebooks alike."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from .stories import Story
+from .text import counted
+
+_TRENDS = {
+    "new": "The expression itself is new",
+    "rising": "The expression itself has become more frequent",
+    "falling": "The expression itself has become rarer",
+}
+
+
+def overview(stories: Sequence[Story], screened: int) -> str:
+    """Count the verdicts."""
+    counts = Counter(story.verdict["verdict"] for story in stories)
+    among = f" of {screened:,} screened" if screened else ""
+    listed = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
+    return f"Traced {counted(len(stories), 'expression')}{among}: {listed}."
+
+
+def headline(story: Story) -> str:
+    """Say what happened, and since when."""
+    row = story.verdict
+    if story.changed is None:
+        if row["verdict"] == "insufficient":
+            return "There are too few occurrences, early or late, to judge."
+        return "No change of usage was found."
+    name = "" if row["usage"].isdecimal() else f", {story.label(story.changed)},"
+    if story.onset is None:
+        return f"An existing usage{name} gained ground{_rise(story, story.changed)}."
+    low, high = row["onset_low"], row["onset_high"]
+    span = f" (plausibly {low} to {high})" * (low != high)
+    when = f"{'on' if story.periods.unit == 'D' else 'in'} {row['onset']}"
+    return f"A new usage{name} appears {when}{span}."
+
+
+def certainty(story: Story) -> str:
+    """Say how sure a change is."""
+    if not story.is_flagged:
+        return ""
+    q = story.verdict["q_value"]
+    grades = [(0.001, "Very strong"), (0.01, "Strong"), (0.05, "Moderate"), (np.inf, "Weak")]
+    grade = next(name for bound, name in grades if q < bound)
+    return f"{grade} evidence of change (q {'< 0.001' if q < 0.001 else f'= {q:.2g}'})."
+
+
+def remarks(story: Story) -> list[str]:
+    """Describe the usage that changed and the expression's own frequency, with any caveat."""
+    row, usage, said = story.verdict, story.changed, []
+    if usage is not None and (words := story.words(usage)[:4]):
+        said.append(f"It goes with {', '.join(f'“{word}”' for word in words)}.")
+    if usage is not None and story.onset:
+        since = story.attested >= int(story.onset[1])
+        if total := story.counts[:, since].sum():
+            start = story.periods.date_of(int(story.onset[1]) * story.periods.length)
+            share = story.counts[usage, since].sum() / total
+            said.append(f"It makes up {share:.0%} of the occurrences from {start} on.")
+        if "idiomatic" in row:
+            said.append(f"It looks {row['idiomatic']} idiomatic than the older usage.")
+    if row.get("trend") in _TRENDS:
+        established = f", established from {row['established']}" if "established" in row else ""
+        said.append(f"{_TRENDS[row['trend']]}{established}.")
+    if row.get("formulaic") and story.is_flagged:
+        said.append("One word goes with much of one usage, so it may be a longer phrase or title.")
+    if "fragments" in row:
+        said.append(f"The same change shows in: {row['fragments']}.")
+    return said
+
+
+def _rise(story: Story, usage: int) -> str:
+    """Compare a usage's share on the two sides of the period that divides them best."""
+    own, totals = story.counts[usage], story.counts.sum(axis=0)
+    if len(totals) < 2:
+        return ""
+    hits, sizes = own.cumsum()[:-1], totals.cumsum()[:-1]
+    rest = totals.sum() - sizes
+    before, after = hits / np.maximum(sizes, 1), (own.sum() - hits) / np.maximum(rest, 1)
+    cut = int(((after - before) * np.sqrt(sizes * rest)).argmax())
+    date = story.periods.date_of(int(story.attested[cut + 1]) * story.periods.length)
+    return f", from {before[cut]:.0%} of the occurrences before {date} to {after[cut]:.0%} since"

@@ -1,0 +1,118 @@
+"""The report as one HTML file, and its short forms for notebooks."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..periods import Periods
+from . import findings
+from .contents import candidate_table, story_entries, to_json
+from .lines import CONFIDENT
+from .stories import Story, axis_ticks
+from .style import COLOURS
+from .text import counted, printable, shortened
+
+Records = Mapping[str, Mapping[str, Any]]
+_NOTEBOOK_ROWS = 12
+
+
+def render_page(
+    tables: Mapping[str, pd.DataFrame],
+    records: Records,
+    stories: Sequence[Story],
+    figures: Mapping[str, str],
+    file_notes: Sequence[str],
+) -> tuple[str, list[str]]:
+    """Render the results of the jobs in `records`, and list what the page shortened.
+
+    `figures` gives the stem of each expression's files, and `file_notes` what other files lack.
+    """
+    data: dict[str, Any] = {"colours": COLOURS, "stories": [], "confident": CONFIDENT}
+    summary: list[str] = []
+    notes: list[str] = []
+    if trace := records.get("trace"):
+        periods = Periods(**trace["periods"])
+        data["stories"] = story_entries(stories, tables["occurrences"], notes)
+        for entry in data["stories"]:
+            entry["figure"] = figures.get(entry["expression"])
+        data["periods"] = periods.names
+        data["ticks"] = {"wide": axis_ticks(periods), "narrow": axis_ticks(periods, 5)}
+        summary.append(findings.overview(stories, trace["screened"]))
+    if discovery := records.get("discover"):
+        data["candidates"] = candidate_table(tables, discovery["settings"]["rank_by"], notes)
+        summary.append(f"Ranked {counted(len(tables['candidates']), 'candidate')}.")
+    page = _render(
+        "report.html",
+        data=to_json(data),
+        summary=summary,
+        stories=stories,
+        records=records,
+        corpus=next(iter(records.values()))["corpus"],
+        left_out=_left_out(records, stories),
+        notes=[*notes, *file_notes],
+    )
+    return page, notes
+
+
+def render_findings(stories: Sequence[Story], screened: int) -> str:
+    """Render the first findings for a notebook."""
+    overview = findings.overview(stories, screened)
+    return _render("findings.html", overview=overview, stories=stories, most=_NOTEBOOK_ROWS)
+
+
+def render_candidates(candidates: pd.DataFrame) -> str:
+    """Render the best candidates for a notebook."""
+    columns = ["rank", "expression", "pattern", "score", "count", "documents", "rivals"]
+    best = candidates[columns].head(_NOTEBOOK_ROWS).fillna({"rivals": ""})
+    table = best.to_html(index=False, float_format="{:.2f}".format, na_rep="", border=0)
+    summary = f"Ranked {counted(len(candidates), 'candidate')}."
+    return f'<div class="tex2jax_ignore mathjax_ignore"><p>{summary}</p>{table}</div>'
+
+
+def _left_out(records: Records, stories: Sequence[Story]) -> list[str]:
+    said = []
+    if trace := records.get("trace"):
+        if undated := trace["corpus"]["undated"]:
+            said.append(f"Tracing left out {counted(undated, 'document')} with no date.")
+        if screened := trace["screened"]:
+            said.append(
+                f"A scan screened {screened:,} frequent expressions and fitted up to "
+                f"{trace['settings']['top']:,}. Only those that emerged or shifted have lines."
+            )
+        traced = {story.expression for story in stories}
+        if absent := [each for each in trace["settings"]["targets"] if each not in traced]:
+            said.append(f"No dated document has these targets: {_shown(absent)}.")
+        if thin := sum(story.verdict["verdict"] == "insufficient" for story in stories):
+            said.append(f"{counted(thin, 'expression')} had too few occurrences to judge.")
+    if discovery := records.get("discover"):
+        if (floor := discovery["settings"]["min_count"]) > 1:
+            said.append(f"Candidates with fewer than {floor:,} occurrences were not ranked.")
+        if not discovery["thesaurus"]:
+            said.append("There was no thesaurus, so candidates have no rivals.")
+    return said
+
+
+def _shown(value: Any) -> str:
+    """Write a setting, or a list of inputs."""
+    text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    return shortened(printable(text), 400)
+
+
+def _render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(findings=findings, **values)
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"shown": _shown, "counted": counted}
+    return templates

@@ -1,0 +1,88 @@
+const ROWS_AT_ONCE = 25;
+const TEXT_COLUMNS = ["expression", "pattern", "rivals"];
+const WHOLE_COLUMNS = ["rank", "count", "documents"];
+const MEANINGS = {
+  score: "The default order, which combines the evidence",
+  npmi: "How strongly the words attract each other, from −1 to 1",
+  log_likelihood: "The evidence that the words go together (G²)",
+  m_z: "How far the candidate stands out from its rivals",
+  compositionality: "How much its contexts resemble those of its words",
+};
+
+function setUpCandidates({ columns, rows, lines }) {
+  const [search, pattern, table, previous, next] =
+    ["candidate-search", "pattern", "candidate-table", "previous-page", "next-page"].map(byId);
+  const [EXPRESSION, PATTERN] = ["expression", "pattern"].map((name) => columns.indexOf(name));
+  const searchable = rows.map((row) => folded(row[EXPRESSION]));
+  const traced = new Map(data.stories.map((story, index) => [story.expression.toLowerCase(), index]));
+  const kind = (name) => (TEXT_COLUMNS.includes(name) ? name : "number");
+  const collator = new Intl.Collator();
+  const order = [...rows.keys()];
+  let matching, start;
+
+  function expander(index) {
+    const story = traced.get(rows[index][EXPRESSION]);
+    let examples;
+    function toggle({ currentTarget: button }) {
+      examples ??= html("tr", { class: "examples" }, html("td", { colspan: columns.length },
+        concordance(lines[index] ?? []), story !== undefined && storyLink(story, "Its usages over time")));
+      if (examples.isConnected) examples.remove();
+      else button.closest("tr").after(examples);
+      button.setAttribute("aria-expanded", examples.isConnected);
+    }
+    return html("button", { type: "button", "aria-expanded": false, onclick: toggle }, rows[index][EXPRESSION]);
+  }
+
+  function content(index, column) {
+    const [name, value] = [columns[column], rows[index][column]];
+    if (column === EXPRESSION && (lines[index] || traced.has(value))) return expander(index);
+    if (value === null || TEXT_COLUMNS.includes(name)) return value;
+    return value.toLocaleString("en", { minimumFractionDigits: WHOLE_COLUMNS.includes(name) ? 0 : 2 });
+  }
+
+  function show(first) {
+    start = first;
+    const shown = matching.slice(start, start + ROWS_AT_ONCE);
+    table.tBodies[0].replaceChildren(...shown.map((index) =>
+      html("tr", {}, columns.map((name, column) => html("td", { class: kind(name) }, content(index, column))))));
+    previous.disabled = start === 0;
+    next.disabled = start + shown.length === matching.length;
+    byId("candidate-count").value = shown.length
+      ? `${number(start + 1)}–${number(start + shown.length)} of ${number(matching.length)}`
+      : "No candidate on this page matches";
+  }
+
+  function filter() {
+    const query = folded(search.value.trim());
+    matching = order.filter((index) =>
+      searchable[index].includes(query) && ["", rows[index][PATTERN]].includes(pattern.value));
+    show(0);
+  }
+
+  // Measures start from the largest, and empty cells always come last.
+  function sort(column) {
+    const headers = [...table.tHead.rows[0].cells];
+    const isText = TEXT_COLUMNS.includes(columns[column]);
+    const was = headers[column].getAttribute("aria-sort");
+    const ascending = was ? was === "descending" : isText || columns[column] === "rank";
+    const compare = isText ? collator.compare : (a, b) => a - b;
+    order.sort((i, j) => {
+      const [a, b] = [rows[i][column], rows[j][column]];
+      return (a === null) - (b === null) || (ascending ? compare(a, b) : compare(b, a)) || i - j;
+    });
+    for (const header of headers) header.removeAttribute("aria-sort");
+    headers[column].setAttribute("aria-sort", ascending ? "ascending" : "descending");
+    filter();
+  }
+
+  table.tHead.rows[0].append(...columns.map((name, column) =>
+    html("th", { scope: "col", class: kind(name), title: MEANINGS[name] ?? "" },
+      html("button", { type: "button", onclick: () => sort(column) }, name))));
+  offer(pattern, rows.map((row) => row[PATTERN]));
+  search.oninput = pattern.onchange = filter;
+  previous.onclick = () => show(start - ROWS_AT_ONCE);
+  next.onclick = () => show(start + ROWS_AT_ONCE);
+  sort(0);
+}
+
+if (data.candidates) setUpCandidates(data.candidates);

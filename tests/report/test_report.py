@@ -1,0 +1,112 @@
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+import mwe_components as mwe
+from mwe_components.report import contents
+
+
+def test_every_target_gets_sound_figures_inside_the_folder(reported):
+    figures = reported.folder / "figures"
+    stems = {path.stem for path in figures.glob("*.png")}
+    assert len(stems) == 7 and {"red-tape", "up-and-or-down", "κόκκινη-ταινία"} < stems
+    assert all(ElementTree.parse(figures / f"{s}.svg").getroot().tag.endswith("svg") for s in stems)
+    assert {path.name for path in reported.folder.parent.iterdir()} == {"corpus.jsonl", "out"}
+    assert "boxes stand for" not in (reported.folder / "report.html").read_text("utf-8")
+
+
+def test_the_workbook_holds_every_table(reported):
+    sheets = pd.read_excel(reported.folder / "results.xlsx", None)
+    tables = reported.trace.tables | reported.discovery.tables
+    assert {n: s.shape for n, s in sheets.items()} == {n: t.shape for n, t in tables.items()}
+    assert set(reported.awkward) < set(sheets["verdicts"]["expression"])
+    assert sheets["timeline"]["share"].tolist() == tables["timeline"]["share"].tolist()
+
+
+def test_saved_results_give_the_same_page(reported, folder, page_data):
+    mwe.write_report(folder, jobs=1, figures=1)
+    again, first = page_data(folder), page_data(reported.folder)
+    for story in first["stories"][1:]:
+        story["figure"] = None
+    assert again == first
+
+
+def test_renamed_usages_are_shown(folder, page_data):
+    usages = pd.read_csv(folder / "usages.csv", dtype=str)
+    usages.loc[:1, "usage"] = ["stationery", "_bureaucracy"]
+    usages.to_csv(folder / "usages.csv", index=False)
+    mwe.write_report(folder, figures=1)
+    story = page_data(folder)["stories"][0]
+    assert story["headline"].startswith("A new usage, “_bureaucracy”, appears")
+    assert "Ministers" in story["usages"][1]["earliest"][0][2]
+    assert "“_bureaucracy”: " in (folder / "figures/red-tape.svg").read_text("utf-8")
+    sheet = pd.read_excel(folder / "results.xlsx", "occurrences")
+    assert "stationery" in set(sheet["usage"])
+
+
+def test_new_results_remove_a_stale_report(reported, tmp_path):
+    reported.trace.save(tmp_path)
+    for result in (reported.discovery, reported.trace):
+        mwe.write_report(tmp_path, figures=0)
+        assert (tmp_path / "report.html").exists()
+        result.save(tmp_path)
+        assert not [*tmp_path.glob("report.*"), *tmp_path.glob("*.xlsx")]
+
+
+def test_what_is_shortened_is_said(folder, page_data, monkeypatch):
+    monkeypatch.setattr(contents, "MOST_CANDIDATES", 5)
+    monkeypatch.setattr(contents, "_STORY_BYTES", 6000)
+    notes = mwe.write_report(folder, figures=0).notes
+    data, page = page_data(folder), (folder / "report.html").read_text("utf-8")
+    assert len(data["candidates"]["rows"]) == 5 and 0 < len(data["stories"]) < 7
+    for said in ("lists 5 of", f"first {len(data['stories'])} of 7 traced", "--figures 7"):
+        assert said in " ".join(notes) and said in page
+
+
+def test_no_candidates_are_no_fault(jsonl, tmp_path, page_data):
+    mwe.discover(jsonl(["red tape"])).save(tmp_path / "out")
+    assert page_data(mwe.write_report(tmp_path / "out").folder)["candidates"]["rows"] == []
+
+
+def test_faults_are_explained(folder, tmp_path):
+    with pytest.raises(mwe.MweError, match="there are no results here"):
+        mwe.write_report(tmp_path / "nowhere")
+    timeline = pd.read_csv(folder / "timeline.csv")
+    timeline.drop(columns="share").to_csv(folder / "timeline.csv", index=False)
+    with pytest.raises(mwe.MweError, match=r"timeline\.csv was edited"):
+        mwe.write_report(folder)
+    (folder / "results.xlsx").write_text("my notes")
+    with pytest.raises(mwe.MweError, match=r"results\.xlsx was edited"):
+        mwe.write_report(folder)
+
+
+def test_results_plot_and_display_themselves(reported):
+    trace, discovery = reported.trace, reported.discovery
+    figure = trace.plot("Red Tape")
+    shares = trace.timeline.query("expression == 'red tape' and usage == '2'")["share"]
+    assert figure.axes[0].lines[1].get_ydata().tolist() == shares.tolist()
+    assert figure._repr_png_().startswith(b"\x89PNG")
+    assert "&lt;script&gt;" in trace._repr_html_() and "<script" not in trace._repr_html_()
+    awkward = replace(
+        discovery, candidates=discovery.candidates[:6].assign(expression=reported.awkward)
+    )
+    assert "&lt;script&gt;" in awkward._repr_html_()
+    figure = awkward.plot()
+    assert figure._repr_png_().startswith(b"\x89PNG")
+    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == reported.awkward
+
+
+def test_results_give_concordances(reported, red_tape):
+    lines = reported.trace.concordance("red tape", usage=2)
+    assert lines["id"].tolist() == [row["id"] for row in red_tape if row["new"]]
+    assert reported.discovery.concordance("red tape")["match"].tolist() == ["red tape"] * 3
+    with pytest.raises(mwe.MweError, match="Did you mean 'red tape'"):
+        reported.trace.concordance("red tap")
+
+
+@pytest.mark.parametrize(("given", "used"), [(None, True), (False, False)])
+def test_run_has_diagnostics_unless_told_not_to(jsonl, red_tape, tmp_path, given, used):
+    results = mwe.run(jsonl(red_tape), tmp_path / "out", targets="red tape", diagnostics=given)
+    assert [each.record["settings"]["diagnostics"] for each in results] == [used, used]
