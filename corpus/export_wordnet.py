@@ -1,14 +1,18 @@
-"""Derive the package's English thesaurus from WordNet 3.0's database files.
+"""Derive the package's English thesaurus and noun classes from WordNet 3.0's database files.
 
     python corpus/export_wordnet.py /usr/share/wordnet mwe_components/discovery/data
 
-Each line of the result is a word class and the one-word members of one synset. Members with a
+Each line of wordnet.tsv.gz is a word class and the one-word members of one synset. Members with a
 capital letter are names or symbols ("Be" is beryllium), and are left out.
+
+Each line of wordnet-nouns.tsv.gz is a noun, the number of a lexicographer file (a broad class such
+as food or communication), and a weight: the noun's senses there, plus their tagged occurrences.
 """
 
 import gzip
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 # The file of adjectives holds their satellites too.
@@ -22,6 +26,24 @@ def members_of(line):
     return sorted(word for word in words if word.islower() and "_" not in word)
 
 
+def noun_classes(database):
+    """Weigh each noun's classes. A sense key is lemma%class:file:id::, where nouns are class 1."""
+    weights = Counter()
+    for line in (database / "data.noun").read_text("utf-8").splitlines():
+        if not line.startswith(" "):
+            weights.update((noun, int(line.split()[1])) for noun in members_of(line))
+    for line in (database / "cntlist.rev").read_text("utf-8").splitlines():
+        noun, word_class, file, *_, count = re.split("[%: ]", line)
+        if word_class == "1" and (noun, int(file)) in weights:
+            weights[noun, int(file)] += int(count)
+    return [f"{noun}\t{file}\t{weight}" for (noun, file), weight in weights.items()]
+
+
+def write(rows, path):
+    text = "".join(row + "\n" for row in sorted(rows))
+    path.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
 def export(database, output):
     rows = set()
     for suffix, word_class in CLASSES.items():
@@ -29,8 +51,8 @@ def export(database, output):
         licence = [line.strip().partition(" ")[2] for line in lines if line.startswith(" ")]
         synsets = (members_of(line) for line in lines if not line.startswith(" "))
         rows.update("\t".join([word_class, *words]) for words in synsets if len(words) > 1)
-    text = "".join(row + "\n" for row in sorted(rows))
-    (output / "wordnet.tsv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    write(rows, output / "wordnet.tsv.gz")
+    write(noun_classes(database), output / "wordnet-nouns.tsv.gz")
     (output / "wordnet-LICENSE.txt").write_text("\n".join(licence) + "\n", "utf-8")
 
 

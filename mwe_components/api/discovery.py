@@ -8,8 +8,10 @@ from ..discovery.examples import find_examples
 from ..discovery.plan import Plan
 from ..discovery.synonyms import load_thesaurus, thesaurus_for
 from ..matching.pairs import known_patterns
+from ..semantics.vectors import vectors_for
 from ..settings import CorpusSettings, DiscoverySettings, WorkerSettings, gather
 from .corpus import opened, workers_for
+from .diagnostics import named_vocab
 from .discovery_result import Discovery
 from .output import provenance
 
@@ -21,12 +23,14 @@ def discover(source: Source, **options: Any) -> Discovery:
     """
     options = gather(options, DiscoverySettings, CorpusSettings, WorkerSettings)
     settings, workers = DiscoverySettings.pick(options), workers_for(options)
-    check_order(settings.rank_by)
     known, reading = known_patterns(settings.definitions), CorpusSettings.pick(options)
+    check_order(settings.rank_by, bool(reading.diagnostics))
+    vocab = named_vocab(reading)
     thesaurus = load_thesaurus(settings.thesaurus, reading.encoding)
     with opened(source, options) as corpus:
         plan = Plan.for_corpus(corpus, known, settings)
         thesaurus = thesaurus or thesaurus_for(corpus, settings.thesaurus, workers)
-        candidates, notes = rank(corpus, plan, thesaurus, settings, workers)
+        vectors = vectors_for(corpus, vocab, workers) if reading.diagnostics else None
+        candidates, notes = rank(corpus, plan, thesaurus, settings, workers, vectors)
         record = provenance(corpus, reading, settings) | notes
         return Discovery(candidates, find_examples(corpus, plan, candidates, workers), record)

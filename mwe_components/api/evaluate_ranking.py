@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .. import __version__
-from ..discovery.candidates import DESCRIPTIONS
+from ..discovery.candidates import DESCRIPTIONS, DIAGNOSTICS
 from ..errors import MweError
 from ..evaluation.gold_lists import comparable, read_gold
 from ..evaluation.ranking import Ranking
@@ -87,6 +87,7 @@ def evaluate_ranking(
     record = {
         "versions": {"mwe_components": __version__},
         "gold": {"name": name, "expressions": len(listed), "candidates": int(true.sum())},
+        "made_from": ["candidates.csv"],
         "without_gold": sorted({*table["pattern"]} - {*table["pattern"][true]}),
         "settings": asdict(settings),
     }
@@ -116,10 +117,14 @@ def _candidates(
 
 
 def _rankings(rows: pd.DataFrame, true: Any, seed: int) -> Iterator[tuple[str, Ranking]]:
-    """Rank by each column of numbers that has values, a user's own included."""
+    """Rank by each column of numbers that has values, a user's own included.
+
+    The least compositional come first.
+    """
     for measure, values in rows.select_dtypes("number").items():
         if true.any() and values.count() and measure not in ("rank", "length", *DESCRIPTIONS):
-            yield measure, Ranking.of(values.to_numpy(float), true, seed)
+            sign = DIAGNOSTICS.get(measure, 1)
+            yield measure, Ranking.of(sign * values.to_numpy(float), true, seed)
 
 
 def _scores(ranking: Ranking, settings: RankingEvaluationSettings) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from ..corpus.target_lists import read_targets
 from ..errors import MweError
 from ..periods import Periods
 from ..pipeline.export import build_pipeline
+from ..semantics.vectors import vectors_for
 from ..settings import CorpusSettings, DiscoverySettings, TraceSettings, WorkerSettings, gather
 from ..usage.emergence import EMERGED, SHIFTED
 from ..usage.examples import places_of, read_labels, with_examples
@@ -28,6 +29,7 @@ from ..usage.sample import Sampler
 from ..usage.tables import label_corpus, timeline_table, usage_table, verdict_table
 from ..workers import Workers
 from .corpus import opened, workers_for
+from .diagnostics import diagnosed, named_vocab
 from .output import provenance
 from .search import Search
 from .trace_result import Trace
@@ -49,6 +51,7 @@ def trace(source: Source, **options: Any) -> Trace:
     listed = read_targets(settings.targets_file, reading.encoding) if settings.targets_file else []
     labels = read_labels(Path(settings.examples), reading.encoding) if settings.examples else None
     own_patterns = DiscoverySettings.pick(options).definitions
+    vocab = named_vocab(reading)
     with opened(source, options) as corpus:
         periods = _periods(corpus, settings.period)
         search = Search.plan(corpus, [*settings.targets, *listed], settings, own_patterns, workers)
@@ -66,7 +69,11 @@ def trace(source: Source, **options: Any) -> Trace:
         )
         record = provenance(corpus, reading, settings)
         record |= {"periods": asdict(periods), "screened": search.screened}
-        return _tabulate(corpus, search, model, histories, workers, record)
+        traced = _tabulate(corpus, search, model, histories, workers, record)
+        if not reading.diagnostics:
+            return traced
+        vectors = vectors_for(corpus, vocab, workers)
+        return diagnosed(traced, corpus, search.find, periods, vectors, workers)
 
 
 def _tabulate(

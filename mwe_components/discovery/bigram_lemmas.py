@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 
 from ..arrays import Ints
 from ..matching.lexicon import fold, lemmatizer
+from ..sparse import cross_count, rows_of
 from .counts import LemmaPairs
 from .evidence import fixedness
-from .sparse import cross_count, rows_of
 from .streams import Streams
 
 

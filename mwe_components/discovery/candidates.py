@@ -10,10 +10,14 @@ import pyarrow as pa
 
 from ..corpus.store import Corpus
 from ..errors import MweError
+from ..semantics.passages import Space
+from ..semantics.vectors import WordVectors
 from ..settings import DiscoverySettings
 from ..workers import Workers
 from .association import MEASURES
+from .compositionality import add_compositionality
 from .measures import SHARES, SUMS, measure
+from .noun_classes import NounClasses
 from .plan import Plan
 from .synonyms import coverage
 from .thesaurus import Thesaurus
@@ -23,16 +27,19 @@ logger = logging.getLogger(__name__)
 # Columns that describe a candidate, and in which more is not better.
 DESCRIPTIONS = ("dispersion", "fragment", *SHARES)
 SCORES = ("score", *SUMS, *MEASURES, "m_b", "m_s", "m_z", "m_ze", "fixedness", *DESCRIPTIONS)
+# Each diagnostic, and the sign that makes more of it more idiomatic.
+DIAGNOSTICS = {"compositionality": -1, "semantic_incongruence": 1}
 _TEXT = ("expression", "pattern", "rivals")
 _COLUMNS = ("expression", "pattern", "length", *SCORES, "rivals")
 
 
-def check_order(column: str) -> None:
+def check_order(column: str, diagnostics: bool) -> None:
     """Refuse an unknown `rank_by` before any work is done."""
-    if column not in SCORES:
-        raise MweError(
-            f"Candidates cannot be ranked by {column!r}. Choose from {', '.join(SCORES)}."
-        )
+    if column in DIAGNOSTICS and not diagnostics:
+        raise MweError(f"Ranking by {column} needs --diagnostics.")
+    if column not in (*SCORES, *DIAGNOSTICS):
+        known = ", ".join([*SCORES, *DIAGNOSTICS])
+        raise MweError(f"Candidates cannot be ranked by {column!r}. Choose from {known}.")
 
 
 def rank(
@@ -41,10 +48,15 @@ def rank(
     thesaurus: Thesaurus | None,
     settings: DiscoverySettings,
     workers: Workers,
+    vectors: WordVectors | None = None,
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Return the table, and for the run's record its patterns and the thesaurus's coverage."""
+    """Return the table, and for the run's record its patterns and the thesaurus's coverage.
+
+    With vectors, the table also has the diagnostics.
+    """
+    classes = None if vectors is None else NounClasses(vectors, corpus.lang)
     lists, patterns, substitutions = [], [], []
-    for each in measure(corpus, plan, thesaurus, settings, workers):
+    for each in measure(corpus, plan, thesaurus, settings, workers, classes):
         lists.append(each.columns)
         patterns.append(each.counts.pattern)
         substitutions += [each.substitution] if each.substitution else []
@@ -53,10 +65,13 @@ def rank(
         logger.warning(f"The pattern {absent} does not occur in the corpus.")
     covered = coverage(thesaurus, substitutions, corpus.lang)
     notes = {"patterns": list(dict.fromkeys(patterns)), "thesaurus": covered}
-    return _ordered(lists, settings.rank_by), notes
+    if vectors is not None:
+        add_compositionality(lists, corpus, plan, Space.of(vectors), workers)
+    names = [*_COLUMNS, *(DIAGNOSTICS if vectors else ())]
+    return _ordered(lists, names, settings.rank_by), notes
 
 
-def _ordered(lists: Sequence[dict[str, Any]], rank_by: str) -> pd.DataFrame:
+def _ordered(lists: Sequence[dict[str, Any]], names: Sequence[str], rank_by: str) -> pd.DataFrame:
     """Join the columns of several lists, best first, with missing values last.
 
     The lists are emptied a column at a time, so that the table is never in memory twice.
@@ -73,9 +88,9 @@ def _ordered(lists: Sequence[dict[str, Any]], rank_by: str) -> pd.DataFrame:
         return np.concatenate(parts) if parts else np.empty(0)
 
     order = np.argsort(-joined("score"), kind="stable")
-    order = order[np.argsort(-joined(rank_by)[order], kind="stable")]
+    order = order[np.argsort(-DIAGNOSTICS.get(rank_by, 1) * joined(rank_by)[order], kind="stable")]
     columns = {}
-    for name in _COLUMNS:
+    for name in names:
         columns[name] = joined(name).take(order)
         for each in lists:
             each.pop(name, None)

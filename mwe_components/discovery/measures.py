@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Floats
 from ..corpus.store import Corpus, Shard
-from ..matching.pairs import NGRAM
+from ..matching.pairs import NGRAM, Pattern
 from ..matching.words import Words
 from ..settings import DiscoverySettings
 from ..workers import Workers
@@ -21,6 +21,7 @@ from .association import MEASURES, m_b
 from .counts import Counts
 from .evidence import dispersion, fragment, surprise
 from .ngram_counts import count_ngrams
+from .noun_classes import NounClasses
 from .pair_counts import count_pairs
 from .plan import Plan
 from .score import score, terms_of
@@ -48,6 +49,7 @@ def measure(
     thesaurus: Thesaurus | None,
     settings: DiscoverySettings,
     workers: Workers,
+    classes: NounClasses | None = None,
 ) -> Iterator[Measured]:
     """Count and score the planned n-grams and pairs, reading each shard once."""
 
@@ -58,6 +60,8 @@ def measure(
             substitution = Substitution.of(counts.pairs, pattern, thesaurus, corpus.lang, workers)
             columns |= substitution.columns
         of_verbs = pattern is not None and "VERB" in pattern.first
+        if classes and counts.pairs and pattern and _has_object(pattern):
+            columns["semantic_incongruence"] = classes.incongruence(counts.pairs)
         terms = terms_of(columns | _spelling(streams, counts, of_verbs), of_verbs)
         return Measured(counts, columns | {"score": score(terms)}, terms, substitution)
 
@@ -69,6 +73,11 @@ def measure(
             ngrams = count_ngrams(streams, settings.max_length, settings.min_count, workers)
             yield from map(measured, ngrams)
         yield from map(measured, count_pairs(streams, plan.known, settings, workers))
+
+
+def _has_object(pattern: Pattern) -> bool:
+    """Tell whether a pattern joins a verb to a noun, which may also be a user's subject."""
+    return "VERB" in pattern.first and "NOUN" in pattern.second
 
 
 def _scan(plan: Plan, task: tuple[Shard, Path]) -> Stream:

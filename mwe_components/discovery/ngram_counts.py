@@ -15,11 +15,11 @@ import pandas as pd
 
 from ..arrays import Ints
 from ..matching.pairs import NGRAM
+from ..sparse import cross_count
 from ..workers import Workers
 from .association import Contingency
 from .bigram_lemmas import lemma_pairs
 from .counts import Counts
-from .sparse import cross_count
 from .streams import Part, Streams, flags_of, neighbours_of
 from .tally import SavedTally, Tally, add_up
 

@@ -13,11 +13,11 @@ from ..arrays import Bools, Ints
 from ..matching.lexicon import fold
 from ..matching.pairs import Pattern
 from ..settings import DiscoverySettings
+from ..sparse import cross_count
 from ..workers import Workers
 from .association import Contingency
 from .counts import Counts, LemmaPairs
 from .evidence import fixedness
-from .sparse import cross_count
 from .streams import Part, Streams, among, flags_of, neighbours_of
 from .tally import SavedTally, Tally, add_up
 

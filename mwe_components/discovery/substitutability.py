@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints, ranges, rank_in_run
-from .sparse import cells_of, rows_of
+from ..sparse import cells_of, rows_of
 
 _SCRATCH_CELLS = 1 << 21
 

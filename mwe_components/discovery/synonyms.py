@@ -16,15 +16,15 @@ from ..corpus.store import Corpus
 from ..errors import MweError
 from ..matching.lexicon import stop_words
 from ..matching.pairs import Pattern
+from ..semantics.embedding import nearest
+from ..semantics.vectors import WordVectors, vectors_for
+from ..sparse import cells_of
 from ..workers import Workers
 from .counts import LemmaPairs
-from .embedding import nearest
-from .sparse import cells_of
 from .streams import among, spell
 from .substitutability import Rivals, Sets, find_rivals, m_s, m_z
 from .thesaurus import WORD_CLASSES, Sense, Thesaurus
 from .thesaurus_files import read_thesaurus, wordnet
-from .vectors import WordVectors
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def load_thesaurus(name: str | None, encoding: str | None) -> Thesaurus | None:
 def thesaurus_for(corpus: Corpus, name: str | None, workers: Workers) -> Thesaurus | None:
     """Return the thesaurus that is not a user's file: by default WordNet's, for English."""
     if name == "corpus":
-        return distributional(WordVectors.of(corpus, workers), corpus.lang)
+        return distributional(vectors_for(corpus, None, workers), corpus.lang)
     return wordnet() if name == "wordnet" or (name is None and corpus.lang == "en") else None
 
 

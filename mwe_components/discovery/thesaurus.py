@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array, eye_array, vstack
 
 from ..arrays import Bools, Ints
+from ..sparse import cross_count, rows_of
 from .clustering import complete_link
-from .sparse import cross_count, rows_of
 from .substitutability import Sets
 
 WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")

@@ -42,6 +42,9 @@ class CorpusSettings(Settings):
         "Score how idiomatic candidates and usages are. By default only run does.",
         flags=["--diagnostics/--no-diagnostics"],
     )
+    vectors: str | None = setting(
+        None, "For diagnostics: a spaCy pipeline with word vectors. By default the corpus's own."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from ..arrays import Ints
+from .arrays import Ints
 
 
 def cross_count(rows: Ints, columns: Ints, weights: ArrayLike, shape: tuple[int, int]) -> csr_array:

@@ -5,10 +5,11 @@ from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
 
 from ..arrays import Floats, Ints
-from .sparse import rows_of
+from ..sparse import rows_of
 
 _CONTEXT_SMOOTHING = 0.75  # keeps rare contexts from getting the highest PMI
 _ROWS_PER_PRODUCT = 500
+_CLUSTERING_ROUNDS = 30
 
 
 def ppmi(counts: csr_array) -> csr_array:
@@ -31,8 +32,13 @@ def embed(counts: csr_array, dimensions: int) -> Floats:
     else:
         left, values, _ = svds(weights, dimensions, v0=np.ones(min(weights.shape)))
     vectors = left * np.sqrt(values) * (np.diff(weights.indptr) > 0)[:, None]
+    return unit(vectors).astype(np.float32)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length 1. A row of zeros stays as it is."""
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32)
+    return vectors / np.where(lengths > 0, lengths, 1)
 
 
 def nearest(vectors: Floats, count: int) -> Ints:
@@ -46,4 +52,15 @@ def nearest(vectors: Floats, count: int) -> Ints:
         best = np.argpartition(distances, count - 1)[:, :count]
         best = best[rows, np.argsort(distances[rows, best])]
         found[low : low + len(best)] = np.where(distances[rows, best] < -1e-4, best, -1)
+    return found
+
+
+def clusters(vectors: Floats, count: int) -> Ints:
+    """Group unit vectors by spherical k-means, starting from rows that lie far apart."""
+    centres = vectors[:1]
+    while len(centres) < count:
+        centres = np.vstack([centres, vectors[(vectors @ centres.T).max(axis=1).argmin()]])
+    for _ in range(_CLUSTERING_ROUNDS):
+        found = (vectors @ centres.T).argmax(axis=1)
+        centres = unit(np.eye(count)[found].T @ vectors)
     return found

@@ -1,0 +1,76 @@
+"""How far the contexts of candidates resemble those of their words used apart."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..arrays import Ints
+from ..corpus.store import Corpus
+from ..matching.lexicon import stop_words
+from ..matching.pairs import NGRAM
+from ..matching.targets import TargetFinder
+from ..matching.trie import Trie
+from ..matching.words import Words
+from ..semantics.passages import Space
+from ..semantics.profiles import profile
+from ..workers import Workers
+from .plan import Plan
+
+# Each candidate holds a vector, so this bounds the memory.
+MOST_SCORED = 200_000
+
+
+def add_compositionality(
+    lists: Sequence[dict[str, Any]], corpus: Corpus, plan: Plan, space: Space, workers: Workers
+) -> None:
+    """Give each list of candidates the column, with values for those that have the best `score`.
+
+    A candidate of function words alone gets none.
+    """
+    if not lists:
+        return
+    scores = np.concatenate([each["score"] for each in lists])
+    best = np.argsort(-scores, kind="stable")[:MOST_SCORED]
+    patterns, expressions = (
+        pa.chunked_array([each[name] for each in lists]).take(best).to_pylist()
+        for name in ("pattern", "expression")
+    )
+    profiles = profile(corpus, space, _Finder.of(plan, patterns, expressions), len(best), workers)
+    content = np.zeros(len(space.terms), bool)
+    content[[space.rows[lemma] for lemma in space.rows.keys() - stop_words(corpus.lang)]] = True
+    values = np.full(len(scores), np.nan)
+    values[best] = np.where(profiles.has_known(content), profiles.compositionality(), np.nan)
+    ends = np.cumsum([len(each["score"]) for each in lists])
+    for each, part in zip(lists, np.split(values, ends[:-1]), strict=True):
+        each["compositionality"] = part
+
+
+@dataclass(frozen=True, eq=False)
+class _Finder:
+    """Finds candidates, and gives their row numbers."""
+
+    plan: Plan
+    trie: Trie
+    ngrams: Ints
+    pairs: Mapping[str, Mapping[str, int]]
+
+    @classmethod
+    def of(cls, plan: Plan, patterns: Sequence[str], expressions: Sequence[str]) -> "_Finder":
+        rows: dict[str, dict[str, int]] = {}
+        for row, (pattern, expression) in enumerate(zip(patterns, expressions, strict=True)):
+            rows.setdefault(pattern, {})[expression] = row
+        ngrams = rows.pop(NGRAM, {})
+        trie = TargetFinder.of_ngrams(list(ngrams)).trie
+        return cls(plan, trie, np.array(list(ngrams.values()), np.int64), rows)
+
+    def __call__(self, words: Words) -> Iterator[tuple[Ints, Ints]]:
+        numbers, members = self.trie.search(words)
+        yield self.ngrams[numbers], members
+        if self.pairs and (pairs := self.plan.pairs(words)) is not None:
+            for pattern, rows in self.pairs.items():
+                numbers = pairs.expressions.look_up(rows)
+                kept = (numbers >= 0) & pairs.labels.isin({pattern})
+                yield numbers[kept], pairs.members[kept]

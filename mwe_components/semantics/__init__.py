@@ -1,0 +1,1 @@
+"""Word vectors, and the topics of the passages in which words and expressions occur."""

@@ -1,0 +1,112 @@
+"""How literal each occurrence and each usage looks."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..corpus.store import Corpus, Shard
+from ..matching.words import Words
+from ..periods import Periods
+from ..semantics.literal import Literal
+from ..semantics.passages import Passages, Space
+from ..semantics.profiles import profile
+from ..workers import Workers
+from .emergence import EMERGED
+from .idiomaticity import compare
+from .sample import Find, dated
+
+MEASURES = ["compositionality", "incongruence"]
+
+
+def score_occurrences(
+    corpus: Corpus,
+    find: Find,
+    occurrences: pd.DataFrame,
+    space: Space,
+    periods: Periods,
+    workers: Workers,
+) -> pd.DataFrame:
+    """Add `MEASURES` and a `weight` to a table of all the dated occurrences of its expressions.
+
+    Each expression's rows must be in the order of the corpus.
+    """
+    codes, expressions = pd.factorize(occurrences["expression"])
+    values = np.empty((len(occurrences), 3))
+    if len(occurrences):
+        finder = _Finder(find, {name: number for number, name in enumerate(expressions)}, periods)
+        profiles = profile(
+            corpus, space, finder, len(expressions), workers, finder.eras, periods.count
+        )
+        score = partial(_score, finder, space, profiles.literal())
+        parts = workers.map(score, corpus.shards, "Scoring occurrences")
+        numbers, found = map(np.concatenate, zip(*parts, strict=True))
+        values[np.argsort(codes, kind="stable")] = found[np.argsort(numbers, kind="stable")]
+    return occurrences.assign(**dict(zip([*MEASURES, "weight"], values.T, strict=True)))
+
+
+def usage_means(scored: pd.DataFrame) -> pd.DataFrame:
+    """Average the measures over each usage's occurrences."""
+    known = scored.dropna(subset=MEASURES)
+    weighted = known[MEASURES].mul(known["weight"], axis=0).assign(weight=known["weight"])
+    sums = weighted.groupby([known["expression"], known["usage"]]).sum()
+    return sums[MEASURES].div(sums["weight"], axis=0)
+
+
+def idiomatic(verdicts: pd.DataFrame, scored: pd.DataFrame) -> pd.Series:
+    """Compare each emerged usage with the one that was commonest before its onset."""
+    judged = pd.Series(None, verdicts.index, "string")
+    places = scored.groupby("expression").indices
+    for row in verdicts[verdicts["verdict"] == EMERGED].itertuples():
+        lines = scored.iloc[places.get(row.expression, [])]
+        early = lines[(lines["date"] < row.onset) & (lines["usage"] != row.usage)]
+        if len(early):
+            older = early.groupby("usage")["weight"].sum().idxmax()
+            judged[row.Index] = compare_usages(lines, row.usage, older)
+    return judged
+
+
+def compare_usages(scored: pd.DataFrame, new: object, old: object) -> str | None:
+    """Tell whether one of an expression's usages is `more` or `less` idiomatic than another."""
+
+    def by_document(usage: object) -> Floats:
+        means = scored[scored["usage"] == usage].groupby("id")[MEASURES].mean().dropna()
+        return means.to_numpy() * [-1, 1]
+
+    return compare(by_document(new), by_document(old))
+
+
+@dataclass(frozen=True, eq=False)
+class _Finder:
+    find: Find
+    numbers: Mapping[str, int]
+    periods: Periods
+
+    def __call__(self, words: Words) -> Iterator[tuple[Ints, Ints]]:
+        """Find the undated occurrences too, since their words are not used apart."""
+        matches = self.find(words)
+        numbers = matches.expressions.look_up(self.numbers)
+        yield numbers[numbers >= 0], matches.members[numbers >= 0]
+
+    def eras(self, words: Words) -> Ints:
+        dates = [document.date for document in words.tokens.documents]
+        eras = np.full(len(dates), -1)
+        eras[pd.notna(dates)] = self.periods.of([date for date in dates if date is not None])
+        return eras
+
+
+def _score(finder: _Finder, space: Space, literal: Literal, shard: Shard) -> tuple[Ints, Floats]:
+    words = Words.of(shard.load())
+    matches = dated(finder.find(words))
+    matches = matches[matches.expressions.isin(finder.numbers)]
+    numbers = matches.expressions.look_up(finder.numbers)
+    if not len(matches):
+        return numbers, np.empty((0, 3))
+    passages = Passages.of(words, space)
+    sentences, own = passages.locate(matches.members)
+    contexts = passages.topics[sentences] - own @ space.terms
+    measures = literal.judge(numbers, contexts, finder.eras(words)[matches.documents])
+    return numbers, np.column_stack([*measures, words.tokens.weights[matches.documents]])
