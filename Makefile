@@ -6,6 +6,7 @@ BIN := $(VENV)/bin
 
 demo: install
 	$(BIN)/python -m spacy project run all
+	$(BIN)/python -m spacy project run evaluate
 
 test: install
 	$(BIN)/python -m pytest

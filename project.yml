@@ -13,11 +13,16 @@ vars:
   results: results
   # The config for the workflow `components`. "parsed" adds pairs, and needs en_core_web_sm.
   pipeline: components
+  # The config for the workflow `ship`. "tagger-parsed" sources into en_core_web_sm.
+  tagger: tagger
+  sample: corpus/sample.csv
+  labels: corpus/labels.tsv
 
-directories: [corpus, pipelines]
+directories: [corpus, pipelines, packages]
 
 workflows:
-  all: [export, annotate, discover, trace]
+  all: [export, annotate, discover, trace, report, tag]
+  ship: [source, score, package]
   components: [export, assemble, mark, train]
 
 # weasel joins two neighbouring items of a list into one if each is a bare variable.
@@ -43,7 +48,7 @@ commands:
     script:
       - >-
         python -m mwe_components discover "${vars.store}" -o "${vars.results}"
-        --min-count ${vars.min_count} --config configs/settings.cfg
+        --min-count ${vars.min_count} --diagnostics --config configs/settings.cfg
     deps: ["${vars.store}", configs/settings.cfg]
     outputs: ["${vars.results}/candidates.csv", "${vars.results}/examples.csv"]
 
@@ -52,9 +57,68 @@ commands:
     script:
       - >-
         python -m mwe_components trace "${vars.store}" -o "${vars.results}"
-        --targets "${vars.targets}" --config configs/settings.cfg
+        --targets "${vars.targets}" --diagnostics --config configs/settings.cfg
     deps: ["${vars.store}", configs/settings.cfg, "${vars.targets}"]
-    outputs: ["${vars.results}/timeline.csv", "${vars.results}/occurrences.csv"]
+    # Not usages.csv: renaming a usage there must not cause a refit.
+    outputs:
+      - "${vars.results}/verdicts.csv"
+      - "${vars.results}/timeline.csv"
+      - "${vars.results}/occurrences.csv"
+      - "${vars.results}/pipeline"
+
+  - name: report
+    help: Write the page, the workbook and the figures
+    script:
+      - python -m mwe_components report "${vars.results}"
+    deps:
+      - "${vars.results}/candidates.csv"
+      - "${vars.results}/discover.json"
+      - "${vars.results}/trace.json"
+      - "${vars.results}/usages.csv"
+      - "${vars.results}/occurrences.csv"
+    outputs: ["${vars.results}/report.html", "${vars.results}/results.xlsx"]
+
+  - name: tag
+    help: Label the usages in a sample of new text
+    script:
+      - >-
+        python -m mwe_components tag "${vars.results}/pipeline" "${vars.sample}"
+        -o "${vars.results}/tagged.csv"
+    deps: ["${vars.results}/pipeline", "${vars.sample}", "${vars.results}/usages.csv"]
+    outputs: ["${vars.results}/tagged.csv"]
+
+  - name: evaluate
+    help: Compare the usages with labels. The demo's are model-labelled
+    script:
+      - python -m mwe_components evaluate usages "${vars.results}" --gold "${vars.labels}"
+    deps: ["${vars.results}/occurrences.csv", "${vars.labels}", "${vars.results}/usages.csv"]
+    outputs: ["${vars.results}/usage-scores.csv", "${vars.results}/usage-shares.png"]
+
+  - name: source
+    help: Assemble a pipeline that sources the fitted components
+    script:
+      - >-
+        python -m spacy assemble "configs/${vars.tagger}.cfg" pipelines/tagger
+        --paths.fitted "${vars.results}/pipeline"
+    deps: ["configs/${vars.tagger}.cfg", "${vars.results}/pipeline", "${vars.results}/usages.csv"]
+    outputs: [pipelines/tagger]
+
+  - name: score
+    help: Score that pipeline against the labels with spacy evaluate
+    script:
+      - python corpus/export_gold.py "${vars.corpus}" "${vars.labels}" corpus/gold.spacy
+      - python -m spacy evaluate pipelines/tagger corpus/gold.spacy --output pipelines/scores.json
+    deps: ["${vars.corpus}", pipelines/tagger, "${vars.labels}", corpus/export_gold.py]
+    outputs: [pipelines/scores.json]
+
+  - name: package
+    help: Build that pipeline into a wheel
+    script:
+      - >-
+        python -m spacy package pipelines/tagger packages --name mwe_usages --version 1.0.0
+        --build wheel --force
+    deps: [pipelines/tagger]
+    outputs: [packages]
 
   - name: assemble
     help: Build a spaCy pipeline with the components from its config

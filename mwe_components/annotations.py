@@ -4,18 +4,28 @@ Everything is plain data in `doc.user_data`, so it survives bytes, pickles, work
 a `DocBin(store_user_data=True)`.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, Span, Token
+import numpy as np
+from spacy.strings import get_string_id
+from spacy.tokens import Doc, Span, SpanGroup, Token
+from srsly.msgpack import Packer
+
+from .arrays import Ints
 
 NGRAMS = "mwe_ngrams"
 PAIRS = "mwe_pairs"
 USAGES = "mwe_usages"
+WINDOW = 5
+SPAN_FIELDS = ("id", "kb_id", "label", "start", "end", "start_char", "end_char")
 
+_MANY_SPANS = 350
 _ID, _DATE, _WEIGHT = "mwe_id", "mwe_date", "mwe_weight"
 # spaCy keys a span's extension values by its offsets alone. So one slot holds the details of all
-# spans with those bounds, as [key, label, expression, members, context, probability] entries.
+# spans with those bounds, as [key, label, expression, members, window, probability] entries.
 _DETAILS = "mwe_details"
 
 
@@ -28,7 +38,7 @@ class Mark(NamedTuple):
     label: str
     expression: str
     members: tuple[int, ...] = ()  # from `start`; empty means every word of the span
-    context: tuple[int, ...] = (0, 0)  # the window's reach before `start` and after `end`
+    window: int | None = WINDOW  # tokens of context on each side; None means the whole Doc
     probability: float | None = None
 
 
@@ -78,20 +88,37 @@ def date_of(doc: Doc) -> str | None:
     return doc.user_data.get(_DATE)
 
 
-def add_spans(doc: Doc, key: str, found: Iterable[tuple[int, int, Mark]]) -> None:
-    """Add to `doc.spans[key]`, given each span's first token, end token and details.
+def add_spans(doc: Doc, key: str, spans: Ints, details: Iterable[Mark]) -> None:
+    """Add rows of `SPAN_FIELDS` to `doc.spans[key]`, and the details of those that have any.
 
     Spans that are already there stay, unless a new one has the same bounds and expression.
     """
-    spans = []
-    for start, end, mark in found:
-        spans.append(Span(doc, start, end, mark.label, kb_id=mark.expression, span_id=key))
-        _record(doc.user_data, mark)
+    if len(spans) < _MANY_SPANS:
+        group: Any = [
+            Span(doc, s, e, label, kb_id=kb, span_id=i)
+            for i, kb, label, s, e, _, _ in spans.tolist()
+        ]
+    else:  # which builds no Span objects
+        group = SpanGroup(doc).from_bytes(pack_spans(key, spans, _packer().pack))
     if key in doc.spans:
-        new = {(span.start, span.end, span.kb_id) for span in spans}
-        spans += (old for old in doc.spans[key] if (old.start, old.end, old.kb_id) not in new)
-        spans.sort(key=lambda span: (span.start, span.end))
-    doc.spans[key] = spans
+        new = {(span.start, span.end, span.kb_id) for span in group}
+        old = (span for span in doc.spans[key] if (span.start, span.end, span.kb_id) not in new)
+        group = sorted([*group, *old], key=lambda span: (span.start, span.end))
+    doc.spans[key] = group
+    for mark in details:
+        _record(doc.user_data, mark)
+
+
+def pack_spans(key: str, spans: Ints, pack: Callable[[Any], bytes]) -> bytes:
+    """Serialise rows of `SPAN_FIELDS` as `SpanGroup.to_bytes` would."""
+    hashes, extents = spans[:, :3].astype(">u8", "C"), spans[:, 3:].astype(">i4", "C")
+    records = np.hstack([hashes.view(np.uint8), extents.view(np.uint8)])
+    return pack({"name": key, "attrs": {}, "spans": records.view("V40").ravel().tolist()})
+
+
+@cache
+def _packer() -> Packer:
+    return Packer(use_bin_type=True)
 
 
 def _record(data: dict[Any, Any], mark: Mark) -> None:
@@ -116,8 +143,8 @@ def _details(span: Span) -> Mark | None:
     slot = ("._.", _DETAILS, span.start_char, span.end_char)
     marks = _marks_in({slot: data.get(slot, ())})
     return max(
-        (mark for mark in marks if mark.expression == span.kb_id_),
-        key=lambda mark: (mark.key == span.id_, mark.label == span.label_),
+        (m for m in marks if m.expression == span.kb_id_ and span.id in (get_string_id(m.key), 0)),
+        key=lambda mark: mark.label == span.label_,
         default=None,
     )
 
@@ -138,11 +165,14 @@ def _get_members(span: Span) -> list[Token]:
     ]
 
 
-def _get_context(span: Span) -> Span | None:
-    mark = _details(span)
-    before, after = mark.context if mark else (0, 0)
-    start, end = span.start_char - before, span.end_char + after
-    return span.doc.char_span(start, end, alignment_mode="expand")
+def _get_context(span: Span) -> Span:
+    mark, doc = _details(span), span.doc
+    window = mark.window if mark else WINDOW
+    before, after = (
+        list(islice((i for i in side if not doc[i].is_space), window))
+        for side in (range(span.start - 1, -1, -1), range(span.end, len(doc)))
+    )
+    return doc[min(before, default=span.start) : max(after, default=span.end - 1) + 1]
 
 
 def _get_probability(span: Span) -> float | None:

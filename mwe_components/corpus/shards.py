@@ -2,7 +2,7 @@
 
 import struct
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +14,7 @@ from spacy.attrs import IDS
 from spacy.strings import get_string_id
 from srsly.msgpack import Packer, Unpacker
 
-from ..annotations import Document
+from ..annotations import Document, pack_spans
 from ..arrays import Ints, bounds_of
 from ..errors import MweError
 from ..matching.column import Column
@@ -119,11 +119,11 @@ def _unpack(data: bytes) -> list[Any]:
 def _span_groups(tokens: Tokens, keys: Collection[str], pack: Any) -> list[bytes]:
     """Serialise each document's marks as `doc.spans.to_bytes()` would."""
 
-    def serialise(groups: dict[str, list[bytes]]) -> bytes:
-        named = ({"name": key, "attrs": {}, "spans": spans} for key, spans in groups.items())
-        return pack({pack(group): [group["name"]] for group in named})
+    def serialise(groups: Mapping[str, list[list[int]]]) -> bytes:
+        tables = {key: np.array(groups.get(key, ()), np.uint64) for key in [*keys, *groups]}
+        return pack({pack_spans(k, table.reshape(-1, 7), pack): [k] for k, table in tables.items()})
 
-    encoded = [serialise({key: [] for key in keys}) if keys else b""] * len(tokens.documents)
+    encoded = [serialise({}) if keys else b""] * len(tokens.documents)
     for index, document in enumerate(tokens.documents):
         if not document.marks:
             continue
@@ -135,9 +135,9 @@ def _span_groups(tokens: Tokens, keys: Collection[str], pack: Any) -> list[bytes
             [first, last + 1, tokens.offsets[first] - origin, tokens.ends_of(last) - origin]
         )
         extents[:, :2] -= tokens.bounds[index]
-        groups: dict[str, list[bytes]] = defaultdict(list, {key: [] for key in keys})
+        groups = defaultdict(list)
         for mark, extent in zip(document.marks, extents.tolist(), strict=True):
             hashes = map(get_string_id, (mark.key, mark.expression, mark.label))
-            groups[mark.key].append(struct.pack(">QQQllll", *hashes, *extent))
+            groups[mark.key].append([*hashes, *extent])
         encoded[index] = serialise(groups)
     return encoded

@@ -147,12 +147,17 @@ class Matches:
             return low, high
         return np.maximum(self.first - size, low), np.minimum(self.last + size, high)
 
+    @property
+    def is_solid(self) -> Bools:
+        """Which occurrences have all the tokens within their bounds as members, in order."""
+        steps = np.diff(self.words.index[self.members.T], axis=0)
+        return ((steps == 0) | (steps == 1)).all(axis=0)
+
     def marks(
         self, key: str, window: int | None, probabilities: Floats | None = None
     ) -> list[Mark]:
         """Describe each occurrence within its document."""
         start, end = self.extent
-        left, right = self._extent(*self.window(window))
         offsets = self.words.tokens.offsets[self.words.index[self.members]] - start[:, None]
         rows = zip(
             (start - self.origins).tolist(),
@@ -161,7 +166,7 @@ class Matches:
             self.labels.to_list(),
             self.expressions.to_list(),
             map(tuple, map(dict.fromkeys, offsets.tolist())),
-            zip((start - left).tolist(), (right - end).tolist(), strict=True),
+            [window] * len(self),
             [None] * len(self) if probabilities is None else probabilities.tolist(),
             strict=True,
         )

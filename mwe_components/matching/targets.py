@@ -98,23 +98,18 @@ def _tightest(matches: Matches) -> Matches:
 def _connected(matches: Matches) -> Bools:
     """Tell which occurrences have no gap, or are unparsed, or hang together in the parse."""
     tokens = matches.words.tokens
-    gapped = (np.diff(matches.members, axis=1) > 1).any(axis=1)
     if "DEP" not in tokens.strings:
         return np.ones(len(matches), bool)
-    members = matches.words.index[matches.members]
+    relations, members = tokens.strings["DEP"], matches.words.index[matches.members]
     heads = tokens.heads[members]
 
     def among(these: Ints) -> Bools:
-        return ((these[:, :, None] == members[:, None, :]) & (these != members)[:, :, None]).any(2)
+        return (these[:, :, None] == members[:, None, :]).any(axis=2) & (these != members)
 
-    # A preposition hangs on its noun, and through that on the verb.
-    attached = (
-        among(heads)
-        | among(tokens.heads[heads]) & tokens.strings["DEP"].isin({"case", "mark"})[members]
-    )
-    repeated = np.diff(members, axis=1, prepend=-1) == 0
-    return (
-        ~gapped
-        | ((~attached & ~repeated).sum(axis=1) <= 1)
-        | tokens.strings["DEP"].isin({""})[members[:, 0]]
-    )
+    # In "rely heavily on it", the preposition reaches the verb through a noun that is no member.
+    before = matches.words.index[matches.members - 1]
+    marks_object = relations.isin({"case"})[members] & relations.isin({"advmod"})[before]
+    attached = among(heads) | (marks_object & among(tokens.heads[heads]))
+    roots = (~attached & (np.diff(members, axis=1, prepend=-1) != 0)).sum(axis=1)
+    gapped = (np.diff(matches.members, axis=1) > 1).any(axis=1)
+    return ~gapped | (roots == 1) | relations.isin({""})[members[:, 0]]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+from spacy.attrs import IDS
 from spacy.tokens import Doc
 
 from ..annotations import Document
@@ -56,8 +57,8 @@ class Tokens:
         attributes: Sequence[str] = ATTRIBUTES,
     ) -> "Tokens":
         """Copy these attributes out of Docs that share a vocabulary."""
-        wanted = ["SPACY", *attributes]
-        spaces, *columns = np.concatenate([doc.to_array(wanted) for doc in docs]).T  # type: ignore[arg-type]
+        wanted = [IDS[name] for name in ("SPACY", *attributes)]
+        spaces, *columns = np.concatenate([doc.to_array(wanted) for doc in docs]).T
         present = {
             key: column
             for key, column in zip(attributes, columns, strict=True)

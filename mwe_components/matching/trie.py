@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Ints, bounds_of, ranges
+from .inflection import inflections
 from .notation import ANY, FILLER, FORM, LEMMA, Spelling
 from .words import Words
 
@@ -20,6 +21,7 @@ class Trie:
     def __init__(self, spellings: Sequence[Iterable[Spelling]]) -> None:
         self.symbols: dict[int, dict[str, int]] = {}
         self.size = 0
+        self._forms: dict[str, dict[str, int]] = {}
         children: dict[tuple[int, int], int] = {}
         endings = set()
         for target, variants in enumerate(spellings):
@@ -75,13 +77,20 @@ class Trie:
             known[word], self.size = self.size, self.size + 1
         return known[word]
 
+    def _inflected(self, lang: str) -> dict[str, int]:
+        if lang not in self._forms:
+            lemmas = sorted(self.symbols[LEMMA].items())
+            self._forms[lang] = {f: symbol for w, symbol in lemmas for f in inflections(w, lang)}
+        return self._forms[lang]
+
     def _readings(self, words: Words) -> list[Ints]:
         """Give each position's symbol, or -1, under each way of reading it."""
         forms, lemmas = self.symbols.get(FORM, {}), self.symbols.get(LEMMA)
         readings = [words.forms.look_up(forms)]
-        if lemmas:  # a word also stands for itself, whatever a lemmatizer makes of it
-            by_lemma, by_form = words.lemmas.look_up(lemmas), words.forms.look_up(lemmas)
-            readings += [by_lemma, np.where(by_form == by_lemma, -1, by_form)]
+        if lemmas:  # a lemma and its known forms count, whatever a lemmatizer makes of them
+            by_lemma = words.lemmas.look_up(lemmas)
+            others = map(words.forms.look_up, [lemmas, self._inflected(words.tokens.lang)])
+            readings += [by_lemma, *(np.where(each == by_lemma, -1, each) for each in others)]
         if ANY in self.symbols:
             readings.append(np.where(words.is_word, self.symbols[ANY][""], -1))
         return readings

@@ -3,16 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 import srsly
+from spacy.strings import StringStore
 from spacy.tokens import Doc
 
-from ..annotations import Document, add_spans
-from ..arrays import Floats
+from ..annotations import SPAN_FIELDS, WINDOW, Document, add_spans
+from ..arrays import Floats, Ints
 from ..matching.matches import Matches
 from ..matching.words import Words
 from ..settings import window_size
@@ -20,7 +21,7 @@ from ..settings import window_size
 # The spans that a batch already has under a key.
 Spans = Callable[[str], Matches]
 
-_BATCH_TOKENS = 100_000
+_BATCH_TOKENS = 250_000
 
 
 class Component(ABC):
@@ -44,16 +45,18 @@ class Component(ABC):
         """Set the spans of a batch of Docs."""
         words = Words.of_docs(docs, self.attributes, documents)
         matches, probabilities = self.find(words, partial(Matches.from_marks, words))
-        origins = words.tokens.bounds[matches.documents]
-        found = zip(
-            (words.index[matches.first] - origins).tolist(),
-            (words.index[matches.last] + 1 - origins).tolist(),
-            matches.marks(self.spans_key, self.window, probabilities),
-            strict=True,
-        )
-        counts = np.bincount(matches.documents, minlength=len(docs))
-        for doc, count in zip(docs, counts.tolist(), strict=True):
-            add_spans(doc, self.spans_key, islice(found, count))
+        spans = _span_table(matches, self.spans_key, docs[0].vocab.strings)
+        # Most spans need no details: their members are their tokens, and their window the default.
+        plain = matches.is_solid & (self.window == WINDOW and probabilities is None)
+        detailed = matches[~plain]
+        marks = detailed.marks(self.spans_key, self.window, probabilities) if len(detailed) else []
+        cuts = [
+            each.documents.searchsorted(np.arange(len(docs) + 1)) for each in (matches, detailed)
+        ]
+        for doc, (a, b), (c, d) in zip(
+            docs, *(pairwise(each.tolist()) for each in cuts), strict=True
+        ):
+            add_spans(doc, self.spans_key, spans[a:b], marks[c:d])
 
     def __call__(self, doc: Doc) -> Doc:
         """Annotate one Doc."""
@@ -100,3 +103,16 @@ class Component(ABC):
         """Load the state from a folder."""
         self.from_files({file.name: file.read_bytes() for file in Path(path).glob("*.*")}, path)
         return self
+
+
+def _span_table(matches: Matches, key: str, strings: StringStore) -> Ints:
+    """Lay occurrences out as rows of `SPAN_FIELDS`."""
+    tokens, index = matches.words.tokens, matches.words.index
+    first, last = index[matches.first], index[matches.last]
+    table = np.empty((len(SPAN_FIELDS), len(matches)), np.uint64)
+    table[0] = strings.add(key)
+    table[1] = matches.expressions.compact().measure(strings.add, np.uint64)
+    table[2] = matches.labels.compact().measure(strings.add, np.uint64)
+    table[3:5] = np.stack([first, last + 1]) - tokens.bounds[matches.documents]
+    table[5:] = np.stack([tokens.offsets[first], tokens.ends_of(last)]) - matches.origins
+    return table.T

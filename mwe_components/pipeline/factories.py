@@ -10,9 +10,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import NGRAMS, PAIRS, USAGES
-
-WINDOW = 5
+from ..annotations import NGRAMS, PAIRS, USAGES, WINDOW
 
 
 @Language.factory(

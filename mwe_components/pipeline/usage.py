@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..annotations import Document, add_spans, date_of, mark_of
+from ..annotations import Document, date_of, mark_of
 from ..arrays import Floats
 from ..corpus.dates import parse_date
 from ..errors import MweError
@@ -91,7 +91,7 @@ class UsageLabeller(Component):
                 marked.append(doc)
                 described.append(Document(date=parse_date(date_of(doc)), marks=marks))
             else:
-                add_spans(doc, self.spans_key, ())
+                doc.spans.setdefault(self.spans_key)
         if marked:
             super().annotate(marked, described)
 

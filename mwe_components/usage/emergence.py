@@ -1,11 +1,7 @@
 """Judging whether a usage emerged, and when.
 
 All vocabulary drifts, so a mixture splits almost any expression by era. A change therefore counts
-only if its usages are distinct, which any of three things shows:
-
-- the construction changed, as told by the tokens on either side;
-- the usages are separate clusters, in their vectors or with some change of construction;
-- they are very far apart, and live on side by side, as the topics of two eras do not.
+only if its usages are distinct: they differ in construction, or are clearly separate clusters.
 """
 
 from dataclasses import dataclass
@@ -13,8 +9,10 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.special import ndtr
 
 from ..arrays import Bools, Floats, Ints, run_starts
+from .distances import distance
 
 EMERGED, SHIFTED, STABLE, INSUFFICIENT = VERDICTS = "emerged", "shifted", "stable", "insufficient"
 
@@ -24,14 +22,13 @@ _STRONGEST_EVIDENCE = 3.0  # the log likelihood ratio that one occurrence can co
 _SHARES = np.linspace(0, 1, 21)
 _ABSENT, _ESTABLISHED = 0.05, 0.45  # the shares between which the search for an onset decides
 _ALARM = 5.0  # the log likelihood ratio at which that search stops
-_NEARLY_ABSENT = 0.1
+_NEARLY_ABSENT, _LEAST_LATER = 0.1, 0.25  # shares before and after an onset
 _LEAST_SHIFT = 0.3
 # Cutting a single normal cluster in half gives a separation of 2.65.
-SEPARATED = 3.1
-_FAR_APART, _COEXISTING = 5.0, 0.85
+_SEPARATED_VECTORS, SEPARATED, _WELL_SEPARATED, FAR_APART = 3.0, 3.1, 3.7, 5.0
+_CLEAR = 1.5  # the log likelihood ratio of an example that can date an onset
+_COEXISTING = 0.85
 _NEW_CONSTRUCTION, _TOUCHED_CONSTRUCTION = 0.22, 0.04  # distances between frames
-# With shuffled dates, P(log likelihood ratio > x) stays under this times exp(−x).
-_NULL_TAIL = 8.0
 
 
 @dataclass(frozen=True)
@@ -53,8 +50,7 @@ class Evidence:
     weights: Floats
     posteriors: Floats
     likelihoods: Floats  # held out, and blind to dates
-    senses: Floats  # the part of those on which usages must be separated
-    has_vectors: bool
+    by_vectors: Floats  # the part of those that the vectors give, or zeros
     frames: sparse.csr_array
 
     @cached_property
@@ -80,18 +76,17 @@ class Evidence:
         mixed = likelihoods[:, others] + np.log(shares[others] / shares[others].sum())
         return likelihoods[:, usage] - np.logaddexp.reduce(mixed, axis=1)
 
-    def separation(self, usage: int, other: int | None = None) -> float:
+    def separation(self, usage: int, likelihoods: Floats, other: int | None = None) -> float:
         """Measure d′ between a usage and another, or all others: their gap over their spread."""
         labels = self.posteriors.argmax(axis=1)
         inside = self.weights * (labels == usage)
         outside = self.weights * (labels != usage if other is None else labels == other)
         if min(inside.sum(), outside.sum()) < _LEAST_EARLY:
             return 0.0
-        ratios = (
-            self.senses[:, usage] - self.senses[:, other]
-            if other is not None
-            else self.ratios(usage, self.senses)
-        )
+        if other is None:
+            ratios = self.ratios(usage, likelihoods)
+        else:
+            ratios = likelihoods[:, usage] - likelihoods[:, other]
         high, low = np.average(ratios, weights=inside), np.average(ratios, weights=outside)
         scatter = inside @ (ratios - high) ** 2 + outside @ (ratios - low) ** 2
         return float((high - low) / np.sqrt(scatter / (inside + outside).sum() + 1e-9))
@@ -104,17 +99,6 @@ def judge(evidence: Evidence) -> Change:
     usages = range(evidence.posteriors.shape[1]) if evidence.posteriors.shape[1] > 1 else ()
     changes = [change for usage in usages for change in _changes(evidence, usage)]
     return min(changes, key=_precedence, default=Change(STABLE))
-
-
-def distance(vectors: Floats | sparse.csr_array, one: Floats, other: Floats) -> float:
-    """Estimate half the squared distance between two weighted means, without the bias of noise."""
-    norms = (vectors * vectors).sum(axis=1)
-
-    def product(a: Floats, b: Floats) -> float:
-        pairs = max(a.sum() * b.sum() - a @ b, 1e-9)
-        return ((vectors.T @ a) @ (vectors.T @ b) - (a * b) @ norms) / pairs
-
-    return float(product(one, one) + product(other, other) - 2 * product(one, other)) / 2
 
 
 def q_values(p_values: Floats, tests: int) -> Floats:
@@ -140,20 +124,13 @@ def _changes(evidence: Evidence, usage: int) -> list[Change]:
     support = early.max(axis=1) + late.max(axis=1) - early[-1].max()
     was, became = _SHARES[early.argmax(axis=1)], _SHARES[late.argmax(axis=1)]
     rising = evidence.cuts & (became > was)
-    separation = evidence.separation(usage)
 
     def test(cut: int, verdict: str, onset: tuple[int, int, int] | None = None) -> list[Change]:
         tick = int(evidence.ticks[evidence.starts[cut]])
         before = evidence.weights * (evidence.ticks < tick)
         moved = distance(evidence.frames, before, evidence.weights - before)
-        distinct = (
-            moved >= _NEW_CONSTRUCTION
-            or (
-                separation >= SEPARATED and (evidence.has_vectors or moved >= _TOUCHED_CONSTRUCTION)
-            )
-            or (separation >= _FAR_APART and became[cut] <= _COEXISTING)
-        )
-        p_value = min(1.0, _NULL_TAIL * float(np.exp(-support[cut])))
+        distinct = _distinct(evidence, usage, moved, became[cut])
+        p_value = _p_value(support[cut], evidence)
         return [Change(verdict, p_value, usage, tick, onset)] if distinct else []
 
     changes = []
@@ -162,7 +139,7 @@ def _changes(evidence: Evidence, usage: int) -> list[Change]:
     alarms = np.flatnonzero(path - np.minimum.accumulate(path) >= _ALARM)
     alarm = alarms[0] if len(alarms) else len(path) - 1
     cut = int(path[: alarm + 1].argmin())
-    if rising[cut] and was[cut] <= _NEARLY_ABSENT:
+    if rising[cut] and was[cut] <= _NEARLY_ABSENT and became[cut] >= _LEAST_LATER:
         changes += test(cut, EMERGED, _onset(evidence, ratios, path[: alarm + 1], cut))
     cut = int(np.where(rising, support, -1).argmax())
     if rising[cut] and became[cut] - was[cut] >= _LEAST_SHIFT:
@@ -170,11 +147,42 @@ def _changes(evidence: Evidence, usage: int) -> list[Change]:
     return changes
 
 
+def _p_value(support: float, evidence: Evidence) -> float:
+    """Bound the chance of this log likelihood ratio at any cut, for any usage, if nothing changed.
+
+    That is the lesser of Bonferroni's bound and the tail of a Brownian bridge's maximum.
+    """
+    z = np.sqrt(2 * max(support, 1))
+    sizes = evidence.before(np.ones(len(evidence.ticks)))
+    odds = sizes[evidence.cuts] / (sizes[-1] - sizes[evidence.cuts])
+    density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    bridge = density * ((z - 1 / z) * np.log(odds[-1] / odds[0]) + 4 / z)
+    tail = min(bridge, len(odds) * 2 * ndtr(-z)) if support > 1 else 1
+    return float(min(tail * evidence.posteriors.shape[1] / 2, 1))
+
+
+def _distinct(evidence: Evidence, usage: int, moved: float, later_share: float) -> bool:
+    """Tell a usage from drift, given how far the frames moved when it rose."""
+    separation = evidence.separation(usage, evidence.likelihoods)
+    touched = moved >= _TOUCHED_CONSTRUCTION
+    if evidence.by_vectors.any():  # these also know an era's style, so the rest must be clearer
+        by_vectors = evidence.separation(usage, evidence.by_vectors)
+        return by_vectors >= _SEPARATED_VECTORS or (touched and separation >= _WELL_SEPARATED)
+    return (
+        moved >= _NEW_CONSTRUCTION
+        or (touched and separation >= SEPARATED)
+        # Usages live on side by side, as the topics of two eras do not.
+        or (separation >= FAR_APART and later_share <= _COEXISTING)
+    )
+
+
 def _onset(evidence: Evidence, ratios: Floats, path: Floats, cut: int) -> tuple[int, int, int]:
     """Date an onset by the first clear examples, within the ticks that the path leaves open."""
     ticks = evidence.ticks[evidence.starts]
     later = evidence.ticks >= ticks[cut]
-    clear = evidence.ticks[later & (ratios > 0)] if (ratios[later] > 0).any() else ticks[cut:]
+    clear = (
+        evidence.ticks[later & (ratios > _CLEAR)] if (ratios[later] > _CLEAR).any() else ticks[cut:]
+    )
     # One or two stray examples, long before the next five, do not establish a usage.
     strays = [
         count

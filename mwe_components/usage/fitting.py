@@ -10,7 +10,7 @@ from scipy import sparse
 from ..arrays import Floats, Ints
 from ..settings import TraceSettings
 from .design import Design
-from .emergence import EMERGED, SEPARATED, Change, Evidence, judge
+from .emergence import EMERGED, FAR_APART, SEPARATED, Change, Evidence, judge
 from .methods import PAPER
 from .mixture import Mixture, Observations, climb, floored_log, held_out, normalise
 
@@ -55,12 +55,12 @@ class Fit:
         _, likelihoods = normalise(self.evidence.likelihoods + floored_log(self.shares))
         return float(np.average(likelihoods, weights=self.evidence.weights))
 
-    @property
-    def distinct(self) -> bool:
-        """Whether every two usages are separate clusters of some size."""
-        pairs = combinations(range(self.usages), 2)
-        gaps = [self.evidence.separation(*pair) for pair in pairs]
-        return self.shares.min() >= _LEAST_SHARE and min(gaps) >= SEPARATED
+    @cached_property
+    def separation(self) -> float:
+        """The separation of the closest two usages, or 0 if one is negligible."""
+        evidence, pairs = self.evidence, combinations(range(self.usages), 2)
+        gaps = (evidence.separation(one, evidence.likelihoods, other) for one, other in pairs)
+        return min(gaps) if self.shares.min() >= _LEAST_SHARE else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ class Fitter:
             return fit, change
         if self.design.topical.any() and fit.usages == (usages or 2):
             fit = self.fit(self.design.seen, fit.usages)
-        if usages is None and (not fit.distinct or _splits_by_era(fit)):
+        if usages is None and (fit.separation < SEPARATED or _splits_by_era(fit)):
             fit = self.fit(self.design.seen, 1)
         return fit, replace(change, usage=None)
 
@@ -108,8 +108,7 @@ class Fitter:
             self.design.weights[dated],
             posteriors[dated],
             (by_bags + by_vectors)[dated],
-            (by_vectors if seen.vectors.size else by_bags)[dated],
-            bool(seen.vectors.size),
+            by_vectors[dated],
             self.frames,
         )
         return Fit(seen, posteriors, order, evidence)
@@ -124,14 +123,14 @@ class Fitter:
 
     def _grown(self, fit: Fit) -> Fit:
         """Add usages while each is distinct, explains much more, and hides no emergence."""
-        while fit.usages < _MOST_USAGES and fit.distinct:
+        while fit.usages < _MOST_USAGES and fit.separation >= SEPARATED:
             larger = self.fit(fit.seen, fit.usages + 1)
             emerged = [
                 self._changed(each) and each.change.verdict == EMERGED for each in (fit, larger)
             ]
             if (
                 larger.quality - fit.quality < _LEAST_GAIN
-                or not larger.distinct
+                or larger.separation < FAR_APART
                 or emerged == [True, False]
             ):
                 break

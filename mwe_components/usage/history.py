@@ -12,7 +12,8 @@ from ..errors import MweError
 from ..periods import Periods
 from .contexts import Contexts
 from .design import Design
-from .emergence import Change, distance
+from .distances import discrepancy, distance
+from .emergence import Change
 from .features import Features
 from .fitting import Fit, Fitter
 from .lexical import frame
@@ -23,6 +24,8 @@ from .sample import Sample
 from .telling import is_formulaic, telling_words
 
 _DOUBT = 10
+# Context words are far from independent, so the mixture is much too sure of its labels.
+_CONFIDENCE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +79,7 @@ def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
     evidence = fit.posteriors * design.weights[:, None]
     return History(
         expression,
-        _classifier(design, fit, usages, sample),
+        _classifier(design, fit, usages, sample, 1 if fitter.exact else _CONFIDENCE),
         change,
         _degree(fit, change, features),
         sample.totals,
@@ -94,7 +97,9 @@ def _frames(contexts: Contexts) -> sparse.csr_array:
     return sparse.hstack(sides, "csr")
 
 
-def _classifier(design: Design, fit: Fit, usages: list[str], sample: Sample) -> Classifier:
+def _classifier(
+    design: Design, fit: Fit, usages: list[str], sample: Sample, confidence: float
+) -> Classifier:
     weights, slopes, offsets = (
         each[..., 0] for each in fit.mixture.coefficients(fit.seen.exponents)
     )
@@ -105,7 +110,8 @@ def _classifier(design: Design, fit: Fit, usages: list[str], sample: Sample) -> 
     slopes = design.axes @ slopes
     priors = floored_log(shares) + offsets - design.centre @ slopes
     useful = slice(None if len(usages) > 1 else 0)
-    return Classifier(usages, design.names[useful], priors, weights[useful], slopes)
+    scaled = (confidence * each for each in (priors, weights[useful], slopes))
+    return Classifier(usages, design.names[useful], *scaled)
 
 
 def _degree(fit: Fit, change: Change, features: Features) -> float:
@@ -121,6 +127,10 @@ def _degree(fit: Fit, change: Change, features: Features) -> float:
     middle = np.where(evidence.cuts, np.abs(sizes - sizes[-1] / 2), np.inf).argmin()
     cut = ticks[evidence.starts[middle]] if change.usage is None else change.cut or 0
     early = weights * (ticks < cut)
-    points = evidence.frames if features.vectors is None else features.vectors[: len(ticks)]
-    size = early.sum() * (1 - early.sum() / weights.sum())
-    return max(distance(points, early, weights - early), 0) * size / (size + _DOUBT)
+    late = weights - early
+    if features.vectors is None:
+        moved = distance(evidence.frames, early, late)
+    else:
+        moved = discrepancy(features.vectors[: len(ticks)], early, late)
+    size = early.sum() * late.sum() / weights.sum()
+    return max(moved, 0) * size / (size + _DOUBT)

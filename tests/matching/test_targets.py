@@ -1,5 +1,6 @@
 import pytest
 
+import mwe_components as mwe
 from mwe_components import MweError
 from mwe_components.matching.targets import TargetFinder
 
@@ -62,3 +63,74 @@ def test_spellings_of_one_target(hits, target, written):
 def test_a_target_needs_a_word(hits):
     with pytest.raises(MweError, match="has no word"):
         hits([" - "], "text")
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "members"),
+    [
+        ("{take} place", "It took place. Take places.", ["took place"]),
+        (
+            "{burst}|{break} into tears",
+            "broke into tears, bursts into tears",
+            ["broke into tears", "bursts into tears"],
+        ),
+        ("{go} {play}", "gone playing; goes played; god plays", ["gone playing", "goes played"]),
+        ("{see} {be}", "saw being; seed is; seeing bed", ["saw being"]),
+        ("red tape | red tapism", "red tapism and red tape", ["red tapism", "red tape"]),
+        (
+            "in (the) light of",
+            "in light of it, in the light of it",
+            ["in light of", "in the light of"],
+        ),
+        ("(the) red tape", "the red tape", ["the red tape"]),
+        ("take one's time", "take your time, take Ann's time, take the time", ["take time"] * 2),
+        ("on * own", "on its own, on own, on, own", ["on own"]),
+        ("{take} … {step}", "took very bold steps; take, step; take a b c d step", ["took steps"]),
+        ("take ... step", "take and take a step by step", ["take step"]),
+        ("and/or =SUM(A1)", "and/or =SUM(A1)", ["and/or = SUM(A1 )"]),
+    ],
+)
+def test_notation(blank, target, text, members):
+    doc = blank.add_pipe("mwe_ngrams", config={"targets": [target]})(blank(text))
+    spans = doc.spans["mwe_ngrams"]
+    assert [" ".join(token.text for token in span._.mwe_members) for span in spans] == members
+
+
+def test_a_parse_rules_out_accidental_gaps(blank, parsed):
+    finder = blank.add_pipe("mwe_ngrams", config={"targets": ["put on"], "lemmas": True, "gap": 2})
+    worn = parsed("puts/put/VERB/0/ROOT it/it/PRON/1/obj on/on/ADP/1/compound:prt")
+    laid = parsed("puts/put/VERB/0/ROOT it/it/PRON/1/obj on/on/ADP/4/case top/top/NOUN/1/obl")
+    assert [len(finder(doc).spans["mwe_ngrams"]) for doc in (worn, laid)] == [1, 0]
+
+
+def test_a_pruned_candidate_list_counts_the_same_occurrences(parsed, tmp_path):
+    sentences = [
+        "Steps/step/NOUN/3/nsubj:pass were/be/AUX/3/aux:pass taken/take/VERB/0/ROOT",
+        "took/take/VERB/0/ROOT bold/bold/ADJ/3/amod steps/step/NOUN/1/obj",
+        "ca/can/AUX/3/aux n't/not/PART/3/advmod step/step/VERB/0/ROOT",
+    ]
+    docs = [parsed(sentence) for sentence in sentences * 2]
+    for doc in docs:
+        doc._.mwe_date = 1990
+    discovery = mwe.discover(docs, min_count=2, jobs=1)
+    discovery.save(tmp_path)
+    traced = mwe.trace(docs, targets_file=tmp_path / "candidates.csv", jobs=1).verdicts
+    names = (discovery.candidates["pattern"] + ": ").replace("ngram: ", "")
+    counted = dict(
+        zip(names + discovery.candidates["expression"], discovery.candidates["count"], strict=True)
+    )
+    assert traced.set_index("expression")["occurrences"].to_dict() == counted
+    assert counted["verb-obj: take step"] == 4
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"targets": ["a b"], "gap": 11}, "gap must be from 0 to 10"),
+        ({"targets": ["a" + " … a" * 12]}, "can be spelled in over 5,000 ways"),
+        ({"targets": ["(the) *"]}, "has no word that must be there"),
+    ],
+)
+def test_limits(blank, config, message):
+    with pytest.raises(MweError, match=message):
+        blank.add_pipe("mwe_ngrams", config=config)

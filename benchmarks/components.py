@@ -1,0 +1,78 @@
+"""Time the components beside spaCy's own: `python benchmarks/components.py DATA`."""
+
+import subprocess
+import sys
+import time
+from collections import deque
+from pathlib import Path
+
+import spacy
+
+import mwe_components as mwe
+
+
+def seconds(work):
+    """Take the best of three runs."""
+
+    def once():
+        prepared = work()
+        start = time.process_time()
+        deque(prepared, 0)
+        return time.process_time() - start
+
+    return min(once() for _ in range(3))
+
+
+def finders(texts, sentences, targets):
+    nlp = spacy.blank("en")
+    ours = nlp.add_pipe("mwe_ngrams", config={"targets": targets})
+    ruler = nlp.add_pipe("span_ruler", config={"phrase_matcher_attr": "LOWER"})
+    with nlp.select_pipes(enable=[]):
+        ruler.add_patterns([{"label": target, "pattern": target} for target in targets])
+    for name, inputs in [("long documents", texts), ("sentences", sentences)]:
+        our, their = (
+            seconds(lambda c=component, i=inputs: c.pipe(list(nlp.tokenizer.pipe(i))))
+            for component in (ours, ruler)
+        )
+        yield f"`mwe_ngrams`, 10,000 targets, {name}", our, "`span_ruler`", their
+    our, their = (
+        seconds(lambda c=component: map(c, list(nlp.tokenizer.pipe(sentences[:3000]))))
+        for component in (ours, ruler)
+    )
+    yield "the same, called on one sentence at a time", our, "`span_ruler`", their
+
+
+def labeller(corpus, texts, targets):
+    plain, tagger = spacy.blank("en"), mwe.trace(corpus, targets=targets, usages=2).pipeline()
+    for nlp in (plain, tagger):
+        nlp.add_pipe("sentencizer", first=True)
+    our, their = (seconds(lambda nlp=nlp: nlp.pipe(texts)) for nlp in (tagger, plain))
+    yield "sentencizer, `mwe_ngrams` and `mwe_usage`, 100 targets", our, "sentencizer", their
+
+
+def start_up():
+    script = (
+        "import spacy, time; start = time.perf_counter();"
+        "import mwe_components.pipeline.factories; print(time.perf_counter() - start)"
+    )
+    return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(3))
+
+
+def main(data):
+    corpus = data / "corpora/us_presidential_speeches.jsonl.xz"
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    texts = [doc.text for doc in mwe.read(data / "corpora/sotu.jsonl.xz")][::3]
+    sentences = [sentence.text for doc in nlp.pipe(texts) for sentence in doc.sents]
+    targets = mwe.discover(corpus).candidates["expression"].head(10_000).tolist()
+    print("| job | ours | peer | peer's | ratio |\n|---|---|---|---|---|")
+    for rows in (finders(texts, sentences, targets), labeller(corpus, texts, targets[:100])):
+        for job, our, peer, their in rows:
+            print(
+                f"| {job} | {our:.2f} s | {peer} | {their:.2f} s | {their / our:.2f}× |", flush=True
+            )
+    print(f"Our entry points add {start_up() * 1000:.0f} ms to `spacy.blank`.")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,74 @@
+import pandas as pd
+import pytest
+import spacy
+from pandas.testing import assert_frame_equal
+from spacy.tokens import DocBin
+
+import mwe_components as mwe
+from mwe_components.api.tables import read_table
+
+
+def in_order(table):
+    return table.sort_values(["expression", "id", "start"], ignore_index=True)
+
+
+def test_tagging_the_training_corpus_reproduces_its_occurrences(
+    fitted, jsonl, red_tape, small_shards, tmp_path
+):
+    expected, path = in_order(read_table(fitted / "occurrences.csv")), jsonl(red_tape)
+    for suffix in (".csv", ".jsonl", ".spacy"):
+        assert mwe.tag(fitted / "pipeline", path, tmp_path / f"out{suffix}", jobs=2) == len(
+            expected
+        )
+    assert_frame_equal(in_order(read_table(tmp_path / "out.csv")), expected)
+    rows = pd.read_json(tmp_path / "out.jsonl", lines=True, dtype=False, convert_dates=False)
+    assert_frame_equal(in_order(rows), expected)
+
+    nlp = spacy.load(fitted / "pipeline")
+    stored = DocBin().from_disk(tmp_path / "out.spacy").get_docs(spacy.blank("en").vocab)
+    for docs in (list(stored), list(nlp.pipe(mwe.read(path, nlp)))):
+        rows = [
+            (s.kb_id_, doc._.mwe_id, s.start_char, s.label_, s._.mwe_probability)
+            for doc in docs
+            for s in doc.spans["mwe_usages"]
+        ]
+        found = pd.DataFrame(rows, columns=["expression", "id", "start", "usage", "probability"])
+        assert_frame_equal(in_order(found), expected[found.columns])
+
+
+def test_cupt(fitted, jsonl, tmp_path):
+    rows = [{"id": "a b", "date": 1950, "text": "No.\nShe tied it with red-tape."}]
+    mwe.tag(fitted, jsonl(rows), tmp_path / "out.cupt")
+    lines = (tmp_path / "out.cupt").read_text("utf-8").splitlines()
+    assert lines[1:3] == ["# newdoc id = a b", "# date = 1950"]
+    codes = [line.split("\t")[10][:2] for line in lines if line[:1].isdigit()]
+    assert codes == ["*", "*", "*", "1:", "*", "1", "2:", "*", "2", "*"]
+    [doc] = mwe.read(tmp_path / "out.cupt")
+    assert (doc.text, doc._.mwe_date) == ("No. She tied it with red-tape.", "1950")
+
+
+def test_a_marked_row_is_labelled_where_it_is_marked(fitted, jsonl, tmp_path):
+    row = {
+        "text": "They must cut rules, and red tape",
+        "target": "Red Tape",
+        "start": 14,
+        "end": 19,
+    }
+    mwe.tag(fitted, jsonl([row]), tmp_path / "out.csv")
+    assert read_table(tmp_path / "out.csv")[["match", "usage"]].values.tolist() == [["rules", "2"]]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".spacy", ".cupt"])
+def test_text_without_occurrences(fitted, jsonl, tmp_path, suffix):
+    assert mwe.tag(fitted, jsonl(["Nothing."]), tmp_path / f"out{suffix}") == 0
+    assert "red" not in (tmp_path / f"out{suffix}").read_text("latin-1")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("corpus.jsonl", "is an input"), ("mine.csv", "is not ours"), ("out.txt", "should end in")],
+)
+def test_the_output_is_checked(fitted, jsonl, tmp_path, name, message):
+    (tmp_path / "mine.csv").write_text("mine")
+    with pytest.raises(mwe.MweError, match=message):
+        mwe.tag(fitted, jsonl(["red tape"]), tmp_path / name)
