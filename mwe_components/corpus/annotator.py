@@ -1,5 +1,6 @@
 """From raw text to tokens, through a spaCy pipeline."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -48,7 +49,7 @@ def make_doc(nlp: Language, text: Text) -> Doc:
 def annotate_texts(nlp: Language, texts: Sequence[Text]) -> Tokens:
     """Run a pipeline over a batch of texts."""
     if is_plain(nlp):
-        return _chunk_tokenizer(nlp.tokenizer)(texts, nlp.lang or "xx")
+        return _chunk_tokenizer(nlp.tokenizer, threading.get_ident())(texts, nlp.lang or "xx")
     # A parser's memory grows with the text in a batch, so a long document goes in passages.
     cuts = [passages(text.text) for text in texts]
     pieces = [
@@ -81,4 +82,7 @@ def _joined(whole: Document, parts: Sequence[str], annotated: Sequence[Document]
     return whole._replace(marks=(*(m for m in whole.marks if m.key not in replaced), *found))
 
 
-_chunk_tokenizer = lru_cache(4)(ChunkTokenizer)
+@lru_cache(32)
+def _chunk_tokenizer(tokenizer: Tokenizer, thread: int) -> ChunkTokenizer:
+    """Keep one for each thread, since it remembers chunks and a Dask worker may have several."""
+    return ChunkTokenizer(tokenizer)

@@ -60,10 +60,10 @@ class UsageModel:
         dates = Column.of(document.date or "" for document in matches.words.tokens.documents)
         periods = dates.measure(self._period_of, np.int64)[matches.documents]
         scores = table.priors[numbers, periods]
-        if len(matches):
-            scores += table.scores(
-                self.method(Contexts.around(matches, self.method.window)), numbers
-            )
+        rows = np.flatnonzero(np.diff(table.name_bounds)[numbers] > 1)  # the others have no choice
+        if len(rows):
+            features = self.method(Contexts.around(matches[rows], self.method.window))
+            scores[rows] += table.scores(features, numbers[rows])
         probabilities, _ = normalise(scores)
         labels = table.names[table.name_bounds[numbers] + probabilities.argmax(axis=1)]
         return replace(matches, labels=labels), probabilities.max(axis=1)
