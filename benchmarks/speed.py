@@ -1,12 +1,15 @@
 """Time whole processes side by side: `python benchmarks/speed.py DATA`."""
 
 import argparse
+import json
 import lzma
+import re
 import shutil
 import subprocess
 import sys
 import time
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,11 +17,37 @@ MWE = (sys.executable, "-m", "mwe_components")
 PEER = (sys.executable, Path(__file__).with_name("peers.py"))
 
 
+# Runs a job twice in one process, and prints the second time: that of a warm Python session.
+IN_SESSION = """
+import sys, time, mwe_components as mwe
+for _ in range(2):
+    start = time.perf_counter()
+    {}
+print(time.perf_counter() - start)
+"""
+
+
 @cache
 def seconds(command):
-    start = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+    """Time a process, unless it prints a time of its own. Short ones get the best of three."""
+    times = []
+    while len(times) < 3 and sum(times) < 5:
+        start = time.perf_counter()
+        said = subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+        times.append(float(said) if re.fullmatch(r"[\d.]+", said) else time.perf_counter() - start)
+    return min(times)
+
+
+def in_session(call, path):
+    return sys.executable, "-c", IN_SESSION.format(call), path
+
+
+def one_line_documents(source, target, count=1_000_000):
+    with source.open(encoding="utf-8") as lines, target.open("w", encoding="utf-8") as file:
+        rows = map(json.loads, lines)
+        short = ({"date": r["date"], "text": text} for r in rows for text in r["text"].split(". "))
+        file.writelines(json.dumps(row) + "\n" for row in islice(short, count))
+    return target
 
 
 def unpack(packed, folder):
@@ -29,23 +58,73 @@ def unpack(packed, folder):
 
 def comparisons(data, scratch):
     """Yield each job's name, our command, the peer's name and its command."""
-    ungd, out = unpack(data / "corpora/ungd.jsonl.xz", scratch), scratch / "out"
-    bigrams = (*MWE, "discover", ungd, "-o", out, "--pattern", "ngram", "--max-length", "2")
-    job = "raw text to ranked bigrams"
-    yield job, bigrams, "gensim", (*PEER, "gensim_bigrams", ungd, scratch / "peer")
-    yield job, bigrams, "NLTK", (*PEER, "nltk_bigrams", ungd, scratch / "peer")
+    ungd, sotu, eltec, bank = (
+        unpack(data / f"{name}.xz", scratch)
+        for name in (
+            "corpora/ungd.jsonl",
+            "corpora/sotu.jsonl",
+            "ranking/eltec.conllu",
+            "usage/bank.jsonl",
+        )
+    )
+    out, store, peer = scratch / "out", scratch / "store", scratch / "peer"
+
+    def bigrams(source, *more):
+        return *MWE, "discover", source, "-o", out, "--pattern", "ngram", "--max-length", "2", *more
+
+    def gensim(source):
+        return *PEER, "gensim_bigrams", source, peer
+
+    job = "ungd, raw text to ranked bigrams"
+    yield job, bigrams(ungd), "gensim", gensim(ungd)
+    yield job, bigrams(ungd), "NLTK", (*PEER, "nltk_bigrams", ungd, peer)
+    yield job, bigrams(ungd), "`--thesaurus none`", bigrams(ungd, "--thesaurus", "none")
+    yield "sotu, the same", bigrams(sotu), "gensim", gensim(sotu)
+    lines = one_line_documents(ungd, scratch / "lines.jsonl")
+    yield "a million one-line documents, the same", bigrams(lines), "gensim", gensim(lines)
+    annotate = (*MWE, "annotate", ungd, "-o", store)
+    yield (
+        "annotating and storing ungd",
+        annotate,
+        "`nlp.pipe`, DocBin",
+        (*PEER, "spacy_store", ungd, peer),
+    )
+    counting = in_session("mwe.discover(sys.argv[1], patterns='ngram', max_length=2)", store)
+    yield (
+        "ranked bigrams from that store",
+        counting,
+        "gensim on token lists",
+        (*PEER, "gensim_token_lists", ungd, peer),
+    )
+    scan = (*MWE, "trace", store, "-o", out, "--top", "1000")
+    yield "`mwe trace --top 1000` on that store", scan, "gensim's bigrams", gensim(ungd)
+    pairs = (*MWE, "discover", eltec, "-o", out, "--pattern", "adj-noun")
+    yield (
+        "eltec, CoNLL-U to ranked pairs",
+        pairs,
+        "`conllu`, Counter",
+        (*PEER, "conllu_pairs", eltec, peer),
+    )
+    yield "tracing `bank` from its file", in_session("mwe.trace(sys.argv[1])", bank), None, None
+    yield "`mwe --help`", (*MWE, "--help"), "`import spacy`", (sys.executable, "-c", "import spacy")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
-    print("| job | ours | peer | peer's | ratio |\n|---|---|---|---|---|")
+    parser.add_argument("--only", default="", help="run the jobs that match this pattern")
+    given = parser.parse_args()
+    print("| job | ours | beside | theirs | ratio |\n|---|---|---|---|---|")
     with TemporaryDirectory() as scratch:
-        for job, ours, peer, theirs in comparisons(parser.parse_args().data, Path(scratch)):
-            our, their = seconds(ours), seconds(theirs)
-            print(
-                f"| {job} | {our:.1f} s | {peer} | {their:.1f} s | {their / our:.1f}× |", flush=True
-            )
+        for job, ours, peer, theirs in comparisons(given.data, Path(scratch)):
+            if re.search(given.only, job):
+                our = seconds(ours)
+                beside = (
+                    f"{peer} | {seconds(theirs):.2f} s | {seconds(theirs) / our:.1f}×"
+                    if peer
+                    else " | |"
+                )
+                print(f"| {job} | {our:.2f} s | {beside} |", flush=True)
 
 
 if __name__ == "__main__":

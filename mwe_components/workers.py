@@ -1,4 +1,4 @@
-"""Mapping pure functions over shards, in processes."""
+"""Mapping pure functions over shards, in processes or on a cluster."""
 
 import sys
 from collections import deque
@@ -11,6 +11,7 @@ from typing import TypeVar
 import loky
 from tqdm import tqdm
 
+from .cluster import cluster
 from .errors import MweError
 
 Item = TypeVar("Item")
@@ -24,9 +25,13 @@ _KEEP_MEMORY = dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"
 
 @dataclass(frozen=True)
 class Workers:
-    """Where shard work runs. `jobs=None` uses every core."""
+    """Where shard work runs: on a Dask scheduler, or else in processes, by default one per core.
+
+    A cluster repeats the tasks of a worker that it loses, so every task must be safe to repeat.
+    """
 
     jobs: int | None = None
+    scheduler: str | None = None
 
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], label: str | None = None
@@ -40,29 +45,38 @@ class Workers:
         yield from tqdm(self._map(function, iter(items)), label, total, False, disable=quiet)
 
     def _map(self, function: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
+        if self.scheduler is not None:
+            with cluster(self.scheduler) as (executor, threads):
+                yield from _in_order(executor, 2 * threads, function, items)
+            return
         jobs = self.jobs or loky.cpu_count()
         first = list(islice(items, 2))
         if jobs == 1 or len(first) < 2:
             yield from map(function, chain(first, items))
             return
         # loky's processes need no `if __name__ == "__main__"` in the user's script.
-        executor: Executor = loky.get_reusable_executor(
-            jobs, timeout=60, env=_ONE_THREAD | _KEEP_MEMORY
-        )
-        pending: deque[Future[Result]] = deque()
+        executor = loky.get_reusable_executor(jobs, timeout=60, env=_ONE_THREAD | _KEEP_MEMORY)
         try:
-            for item in chain(first, items):
-                pending.append(executor.submit(function, item))
-                if len(pending) > 2 * jobs:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+            yield from _in_order(executor, 2 * jobs, function, chain(first, items))
         except BrokenExecutor as error:
             raise MweError(
                 "A worker process died, most likely out of memory. Try fewer processes with -j."
             ) from error
-        finally:
-            # Tasks write to folders that the caller is about to remove, so let them finish.
-            for future in pending:
-                if not future.cancel():
-                    future.exception()
+
+
+def _in_order(
+    executor: Executor, ahead: int, function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(executor.submit(function, item))
+            if len(pending) > ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        # Tasks write to folders that the caller is about to remove, so let them finish.
+        for future in pending:
+            if not future.cancel():
+                future.exception()

@@ -1,0 +1,75 @@
+"""Time `mwe run` on 15 and 150 million words: `python benchmarks/scale.py DATA`.
+
+The input is ungd, over and over. Each copy respells a different third of the rarer words, so the
+vocabulary and the n-grams keep growing. Memory is that of all processes together.
+"""
+
+import json
+import lzma
+import random
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+
+def write_corpora(source, large, small, words=150_000_000):
+    with lzma.open(source, "rt", encoding="utf-8") as lines:
+        rows = list(map(json.loads, lines))
+    random.Random(0).shuffle(rows)
+    counts = Counter(word for row in rows for word in row["text"].split(" "))
+    rarer = [word for word, _ in counts.most_common()[300:] if word.isalpha()]
+    written = 0
+    with large.open("w") as whole, small.open("w") as tenth:
+        for copy in count():
+            changed = random.Random(copy).sample(rarer, len(rarer) // 3 if copy else 0)
+            respelled = {word: word + "xq" * copy for word in changed}
+            for row in rows:
+                old = row["text"].split(" ")
+                text = " ".join(map(respelled.get, old, old))
+                line = json.dumps({"date": row["date"], "text": text}) + "\n"
+                for file in [whole, tenth] if written < words // 10 else [whole]:
+                    file.write(line)
+                written += len(old)
+                if written >= words:
+                    return
+
+
+def measure(command):
+    """Return the seconds, and the peak of the summed resident memory in GB."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+        time.sleep(0.1)
+    if process.returncode:
+        sys.exit(process.returncode)
+    return time.perf_counter() - start, peak / 1e9
+
+
+def main(data, scratch):
+    small, large = scratch / "small.jsonl", scratch / "large.jsonl"
+    write_corpora(data / "corpora/ungd.jsonl.xz", large, small)
+    print("| words | candidates | time | memory |\n|---|---|---|---|")
+    for corpus in (small, large):
+        out = scratch / corpus.stem
+        seconds, memory = measure(
+            [sys.executable, "-m", "mwe_components", "run", corpus, "-o", out]
+        )
+        words = json.loads((out / "discover.json").read_text("utf-8"))["corpus"]["words"]
+        with (out / "candidates.csv").open("rb") as file:
+            candidates = sum(1 for _ in file) - 1
+        print(f"| {words:,} | {candidates:,} | {seconds:.0f} s | {memory:.1f} GB |", flush=True)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        main(Path(sys.argv[1]), Path(folder))
