@@ -53,7 +53,7 @@ def trace(source: Source, **options: Any) -> Trace:
     own_patterns = DiscoverySettings.pick(options).definitions
     vocab = named_vocab(reading)
     with opened(source, options) as corpus:
-        periods = _periods(corpus, settings.period)
+        periods = _periods(corpus, settings.period, bool(reading.diagnostics))
         search = Search.plan(corpus, [*settings.targets, *listed], settings, own_patterns, workers)
         sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
         sample = sampler.draw(corpus, workers)
@@ -90,7 +90,7 @@ def _tabulate(
     documents = sum(history.totals["documents"].sum() for history in fitted)
     total = sum(history.totals["count"].sum() for history in fitted)
     snippets = documents == corpus.size["documents"] - corpus.size["undated"]
-    snippets &= corpus.size["words"] < _LONGEST_SNIPPET * total
+    snippets &= sum(corpus.words_by_date.values()) < _LONGEST_SNIPPET * total
     words = None if snippets else _words_by_period(corpus, periods)
     rate = model.method.settings.false_discovery_rate
     verdicts = verdict_table(fitted, periods, words, max(search.screened, len(fitted)), rate)
@@ -117,12 +117,13 @@ def _tabulate(
     )
 
 
-def _periods(corpus: Corpus, period: str | None) -> Periods:
+def _periods(corpus: Corpus, period: str | None, diagnostics: bool) -> Periods:
     documents, undated = corpus.size["documents"], corpus.size["undated"]
     if undated == documents:
         raise MweError("No document has a date. Name the field that holds it with --date-field.")
     if undated:
-        logger.warning(f"Left out {undated:,} of {documents:,} documents as undated.")
+        use = " They serve as background for the diagnostics." * diagnostics
+        logger.warning(f"Left out {undated:,} of {documents:,} documents as undated.{use}")
     corpus.check_dates(period)
     return Periods.covering(corpus.words_by_date, period)
 

@@ -3,7 +3,7 @@
 A context is a sum of weighted word vectors, with the sum of the weights in a last column.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +17,7 @@ _LEAST_APART = 10  # sentences that have a word without the expression
 _LEAST_KNOWN = 1 / 3  # of the weight of an expression's words
 _LEAST_CONTEXT = 2  # average words, which weigh about as much as a rare one
 _ERA_PRIOR = 100_000  # an era with this many words of context is trusted by half
+_EXPRESSIONS_AT_ONCE = 25_000
 _RIDGE = 0.1  # of the mean variance, so that whitening does not blow up noise
 
 
@@ -58,8 +59,18 @@ class Profiles:
 
     def compositionality(self) -> Floats:
         """Score each expression on all its contexts together."""
-        topics = _means(self.of_expressions - self.members @ self.terms) - self._mean
-        return _dot(topics, self._apart())
+        values = np.empty(len(self.with_expression))
+        for low in range(0, len(values), _EXPRESSIONS_AT_ONCE):
+            rows = slice(low, low + _EXPRESSIONS_AT_ONCE)
+            part = replace(
+                self,
+                of_expressions=self.of_expressions[rows],
+                with_expression=self.with_expression[rows],
+                members=self.members[rows],
+            )
+            topics = _means(part.of_expressions - part.members @ self.terms) - self._mean
+            values[rows] = _dot(topics, part._apart())
+        return values
 
     def literal(self) -> Literal:
         """Return what single occurrences are judged against."""

@@ -21,6 +21,8 @@ from .sample import Find, dated
 
 MEASURES = ["compositionality", "incongruence"]
 
+_OCCURRENCES_AT_ONCE = 20_000
+
 
 def score_occurrences(
     corpus: Corpus,
@@ -107,6 +109,10 @@ def _score(finder: _Finder, space: Space, literal: Literal, shard: Shard) -> tup
         return numbers, np.empty((0, 3))
     passages = Passages.of(words, space)
     sentences, own = passages.locate(matches.members)
-    contexts = passages.topics[sentences] - own @ space.terms
-    measures = literal.judge(numbers, contexts, finder.eras(words)[matches.documents])
-    return numbers, np.column_stack([*measures, words.tokens.weights[matches.documents]])
+    eras, values = finder.eras(words)[matches.documents], np.empty((len(matches), 3))
+    for low in range(0, len(matches), _OCCURRENCES_AT_ONCE):
+        rows = slice(low, low + _OCCURRENCES_AT_ONCE)
+        contexts = passages.topics[sentences[rows]] - own[rows] @ space.terms
+        values[rows, 0], values[rows, 1] = literal.judge(numbers[rows], contexts, eras[rows])
+    values[:, 2] = words.tokens.weights[matches.documents]
+    return numbers, values

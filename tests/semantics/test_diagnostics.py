@@ -13,6 +13,7 @@ from mwe_components.matching.targets import TargetFinder
 from mwe_components.semantics.passages import Passages, Space
 from mwe_components.semantics.profiles import profile
 from mwe_components.semantics.vectors import WordVectors
+from mwe_components.usage import diagnostics
 from mwe_components.usage.idiomaticity import compare
 from mwe_components.workers import Workers
 
@@ -101,10 +102,24 @@ def test_the_diagnostics_only_add_columns(rows, ranked, traced):
 
 def test_sharding_changes_nothing(rows, ranked, traced, monkeypatch):
     monkeypatch.setattr(sources, "SHARD_DOCUMENTS", 170)
+    monkeypatch.setattr(diagnostics, "_OCCURRENCES_AT_ONCE", 50)
     assert mwe.discover(rows, **RANK).candidates.equals(ranked)
     options = TRACE | {"targets": ["of", "red tape"]}
     lines = mwe.trace(rows, **options).occurrences.query("expression == 'red tape'")
     assert lines["incongruence"].tolist() == pytest.approx(traced.occurrences["incongruence"])
+
+
+def test_a_shard_without_words_changes_nothing(rows, ranked, monkeypatch):
+    monkeypatch.setattr(sources, "SHARD_DOCUMENTS", len(rows))
+    padded = pd.concat([rows, pd.DataFrame({"text": ["", " "]})], ignore_index=True)
+    values = mwe.discover(padded, **RANK).candidates["compositionality"]
+    assert values.equals(ranked["compositionality"])
+    assert mwe.trace(padded, **TRACE).verdicts["idiomatic"].tolist() == ["more"]
+
+
+def test_background_does_not_give_snippets_a_frequency(rows):
+    padded = pd.concat([rows, pd.DataFrame({"text": ["Filler here. " * 30_000]})])
+    assert mwe.trace(padded, **TRACE).timeline["per_million"].isna().all()
 
 
 def test_a_count_field_equals_repeated_rows(rows):
