@@ -8,7 +8,7 @@ from ..arrays import Floats
 MORE, LESS = "more", "less"
 
 _LEAST_DOCUMENTS = 10
-_LEAST_EFFECT = 0.1  # how far an AUC must be from one half
+_LEAST_EFFECT = 0.15  # how far an AUC must be from one half
 _LEVEL = 0.05
 
 
