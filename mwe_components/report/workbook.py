@@ -81,7 +81,7 @@ def _filled(sheet: bytes, table: pd.DataFrame) -> Iterator[bytes]:
         batch = pa.Table.from_pandas(table.iloc[start : start + _BATCH], preserve_index=False)
         numbers = pa.array(range(start + 2, start + 2 + len(batch))).cast(pa.string())
         rows = _joined(['<row r="', numbers, '">', *map(_cells, batch.columns), "</row>"])
-        yield "".join(rows.to_pylist()).encode()
+        yield b"".join(rows.cast(pa.binary()).to_pylist())
     yield _END + tail
 
 

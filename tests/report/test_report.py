@@ -18,7 +18,7 @@ def test_every_target_gets_sound_figures_inside_the_folder(reported):
 
 
 def test_the_workbook_holds_every_table(reported):
-    sheets = pd.read_excel(reported.folder / "results.xlsx", None)
+    sheets = pd.read_excel(reported.folder / "results.xlsx", None, engine="openpyxl")
     tables = reported.trace.tables | reported.discovery.tables
     assert {n: s.shape for n, s in sheets.items()} == {n: t.shape for n, t in tables.items()}
     assert set(reported.awkward) < set(sheets["verdicts"]["expression"])
@@ -42,7 +42,7 @@ def test_renamed_usages_are_shown(folder, page_data):
     assert story["headline"].startswith("A new usage, “_bureaucracy”, appears")
     assert "Ministers" in story["usages"][1]["earliest"][0][2]
     assert "“_bureaucracy”: " in (folder / "figures/red-tape.svg").read_text("utf-8")
-    sheet = pd.read_excel(folder / "results.xlsx", "occurrences")
+    sheet = pd.read_excel(folder / "results.xlsx", "occurrences", engine="openpyxl")
     assert "stationery" in set(sheet["usage"])
 
 
