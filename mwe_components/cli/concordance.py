@@ -12,7 +12,7 @@ from ..report.text import counted, printable, shortened
 from ..settings import CorpusSettings, WorkerSettings
 from .options import Inputs, with_settings
 
-_WIDEST_ID, _WIDEST_MATCH, _NARROWEST_SIDE = 20, 40, 15
+_WIDEST_ID, _WIDEST_MATCH, _NARROWEST_SIDE, _WIDEST_SIDE = 20, 40, 15, 140
 
 
 @with_settings(CorpusSettings, WorkerSettings)
@@ -37,6 +37,7 @@ def concordance(
     dated, named, matched, side = (
         max(map(len, cells), default=0) for cells in (dates, ids, matches, lefts)
     )
+    side = min(side, _WIDEST_SIDE)
     if sys.stdout.isatty():  # a file or a pipe gets whole lines
         named = min(named, _WIDEST_ID)
         room = shutil.get_terminal_size().columns - dated - named - min(matched, _WIDEST_MATCH) - 4

@@ -1,5 +1,6 @@
 """The figures of an expression's history, and of the best candidates."""
 
+import textwrap
 import warnings
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
 from .findings import certainty, headline
 from .stories import Story, axis_ticks
@@ -23,7 +24,9 @@ _WIDTH, _LEFT, _RIGHT = 7.0, 0.85, 0.2  # inches
 def history_figure(story: Story) -> Figure:
     """Draw the usages' shares with their intervals and the onset, above their frequencies."""
     # A fixed layout, in inches, is drawn in half the time of one that has to be measured.
-    height = 4.35 + 0.18 * len(story.usages)
+    summary = textwrap.wrap(printable(f"{headline(story)} {certainty(story)}"), 100)
+    heading = 0.43 + 0.16 * len(summary)
+    height = 3.8 + heading + 0.18 * len(story.usages)
 
     def box(bottom: float, tall: float) -> tuple[float, float, float, float]:
         return _LEFT / _WIDTH, bottom / height, 1 - (_LEFT + _RIGHT) / _WIDTH, tall / height
@@ -43,9 +46,8 @@ def history_figure(story: Story) -> Figure:
         shares.tick_params(labelbottom=False)
         x, title = _LEFT / _WIDTH, shortened(printable(story.expression), 50)
         figure.text(x, 1 - 0.28 / height, title, size=12, weight="bold")
-        summary = f"{headline(story)} {certainty(story)}"
-        figure.text(x, 1 - 0.48 / height, summary, size=min(8.5, 780 / len(summary)), color=_GREY)
-        corner = (x, 1 - 0.58 / height)
+        figure.text(x, 1 - 0.38 / height, "\n".join(summary), size=8, color=_GREY, va="top")
+        corner = (x, 1 - heading / height)
         figure.legend(
             loc="upper left", bbox_to_anchor=corner, borderaxespad=0, borderpad=0, fontsize=8.5
         )
@@ -79,6 +81,7 @@ def _draw_shares(axes: Axes, story: Story) -> None:
     x = story.attested + 0.5
     for usage, shares in enumerate(story.shares):
         colour, words = COLOURS[usage % len(COLOURS)], ", ".join(story.words(usage)[:6])
+        name = story.label(usage) + f" ({story.verdict['verdict']})" * (usage == story.changed)
         axes.fill_between(x, story.low[usage], story.high[usage], color=colour, alpha=0.13, lw=0)
         axes.plot(
             x,
@@ -87,7 +90,7 @@ def _draw_shares(axes: Axes, story: Story) -> None:
             linestyle=DASHES[usage % len(DASHES)],
             marker=MARKERS[usage % len(MARKERS)],
             markersize=3.5 if len(x) <= 2 * _MOST_COUNTS else 1.5,
-            label=shortened(printable(story.label(usage) + f": {words}" * bool(words)), 90),
+            label=shortened(printable(name + f": {words}" * bool(words)), 90),
         )
     axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
     axes.set(ylim=(-0.04, 1.04), ylabel="Share, with 95% interval")
@@ -112,10 +115,14 @@ def _draw_frequency(axes: Axes, story: Story) -> None:
         axes.stairs(steps, edges, fill=True, color=COLOURS[usage % len(COLOURS)], lw=0)
     axes.set(ylim=(0, tops.max() * 1.05 or 1), ylabel=unit.replace(" words", "\nwords"))
     axes.yaxis.set_major_locator(MaxNLocator(3))
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    axes.yaxis.set_major_formatter(lambda value, _: _brief(value))
     if story.periods.count <= _MOST_COUNTS:
         look = {"transform": axes.get_xaxis_transform(), "size": 6, "color": _GREY}
         axes.text(0, 1.1, "n  ", look, ha="right")
         for period, count in zip(story.attested, story.counts.sum(axis=0), strict=True):
-            text = f"{count:.0f}" if count < 1e4 else f"{count / 1000:.0f}k"
-            axes.text(period + 0.5, 1.1, text, look, ha="center")
+            axes.text(period + 0.5, 1.1, _brief(count), look, ha="center")
+
+
+def _brief(value: float) -> str:
+    size, suffix = (1e6, "M") if value >= 1e6 else (1e3, "k") if value >= 1e3 else (1, "")
+    return f"{round(value / size, 1 if suffix else 3):g}{suffix}"

@@ -41,7 +41,7 @@ def test_renamed_usages_are_shown(folder, page_data):
     story = page_data(folder)["stories"][0]
     assert story["headline"].startswith("A new usage, “_bureaucracy”, appears")
     assert "Ministers" in story["usages"][1]["earliest"][0][2]
-    assert "“_bureaucracy”: " in (folder / "figures/red-tape.svg").read_text("utf-8")
+    assert "“_bureaucracy” (emerged): " in (folder / "figures/red-tape.svg").read_text("utf-8")
     sheet = pd.read_excel(folder / "results.xlsx", "occurrences", engine="openpyxl")
     assert "stationery" in set(sheet["usage"])
 
