@@ -1,5 +1,6 @@
 """The figures of an expression's history, and of the best candidates."""
 
+import gc
 import textwrap
 import warnings
 from pathlib import Path
@@ -59,6 +60,7 @@ def write_history(task: tuple[Story, Path]) -> bool:
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", _NO_GLYPH)
         save_figure(history_figure(task[0]), task[1])
+    gc.collect()  # a figure is a cycle, and its pixels would pile up in the worker
     return any(str(each.message).startswith(_NO_GLYPH) for each in caught)
 
 
