@@ -14,7 +14,7 @@ def test_run_writes_every_table(mwe_command, jsonl, red_tape, tmp_path, capsys):
     candidates = pd.read_csv(tmp_path / "out/candidates.csv").set_index("expression")
     assert candidates.loc["red tape", "count"] == len(red_tape)
     assert len(pd.read_csv(tmp_path / "out/occurrences.csv")) == len(red_tape)
-    assert mwe_command("discover", "out/store", "-o", "again") == 0
+    assert mwe_command("discover", "out/store", "-o", "again", "--diagnostics") == 0
     assert pd.read_csv(tmp_path / "again/candidates.csv").set_index("expression").equals(candidates)
 
 
