@@ -77,7 +77,7 @@ def trace():
     occurrences = with_lines(occurrences).assign(probability=rng.random(OCCURRENCES) ** 0.1)
     usages = usages.assign(count=70, words=phrases(len(usages), 10, ", "))
     record = RECORD | {"settings": asdict(TraceSettings()), "periods": asdict(PERIODS)}
-    record["screened"] = 0
+    record |= {"screened": 0, "absent": []}
     return mwe.Trace(verdicts, timeline, usages, occurrences, record, lambda: spacy.blank("xx"))
 
 

@@ -1,14 +1,10 @@
 """A Dask cluster as an executor."""
 
 import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
-from functools import partial
 from tempfile import TemporaryDirectory, gettempdir
-from typing import Any
-
-import cloudpickle
 
 from .errors import MweError
 
@@ -39,22 +35,8 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
                     f"A worker cannot see {gettempdir()}. Set TMPDIR to a folder that all share."
                 )
         try:
-            yield _Opaque(client.get_executor(pure=False)), max(sum(client.nthreads().values()), 1)
+            yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 1)
         except distributed.KilledWorker as error:
             raise MweError(
                 "Several workers died on one task, most likely out of memory."
             ) from error
-
-
-class _Opaque(Executor):
-    """Sends each call as bytes, since Dask would take its lists and dataclasses apart."""
-
-    def __init__(self, executor: Executor) -> None:
-        self._executor = executor
-
-    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        return self._executor.submit(_call, cloudpickle.dumps(partial(fn, *args, **kwargs)))
-
-
-def _call(call: bytes) -> Any:
-    return cloudpickle.loads(call)()

@@ -1,5 +1,9 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see."""
 
 
 class MweError(ValueError):
     """A fault in the input or the settings. The message is one line, with the cause and place."""
+
+
+class NothingToTrace(MweError):
+    """No target was named, and the corpus is too small or undated for a scan."""

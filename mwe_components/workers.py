@@ -1,13 +1,16 @@
 """Mapping pure functions over shards, in processes or on a cluster."""
 
+import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import cloudpickle
 import loky
 from tqdm import tqdm
 
@@ -67,10 +70,13 @@ class Workers:
 def _in_order(
     executor: Executor, ahead: int, function: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
+    # Calls travel as bytes. So the function is pickled once and unpickled once in each worker, and
+    # Dask cannot take an item's lists and dataclasses apart.
+    pickled = cloudpickle.dumps(function)
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(executor.submit(function, item))
+            pending.append(executor.submit(_call, pickled, pickle.dumps(item, 5)))
             if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
@@ -80,3 +86,10 @@ def _in_order(
         for future in pending:
             if not future.cancel():
                 future.exception()
+
+
+def _call(function: bytes, item: bytes) -> Any:
+    return _unpickled(function)(pickle.loads(item))
+
+
+_unpickled = lru_cache(1)(pickle.loads)

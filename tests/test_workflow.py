@@ -11,8 +11,9 @@ def test_both_workflows_agree_on_a_users_corpus(jsonl, red_tape, tmp_path):
     shutil.copytree(ROOT / "configs", project / "configs")
     shutil.copy(ROOT / "project.yml", project)
     (project / "corpus").mkdir()
-    shutil.copy(ROOT / "corpus/export_sotu.py", project / "corpus")
-    (tmp_path / "my targets.txt").write_text("red tape\n")
+    for name in ("export_sotu.py", "sample.csv"):
+        shutil.copy(ROOT / "corpus" / name, project / "corpus")
+    (tmp_path / "my targets.txt").write_text("red tape\nlast year\n")
     variables = ["--vars.corpus", jsonl(red_tape), "--vars.targets", tmp_path / "my targets.txt"]
     for workflow in ("all", "components"):
         command = [sys.executable, "-m", "spacy", "project", "run", workflow, project, *variables]

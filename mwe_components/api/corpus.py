@@ -106,7 +106,8 @@ def reading_of(source: Source, options: Mapping[str, Any]) -> Reading:
 
 def workers_for(options: Mapping[str, Any]) -> Workers:
     """Return the workers that the options ask for."""
-    return Workers(WorkerSettings.pick(options).jobs)
+    settings = WorkerSettings.pick(options)
+    return Workers(settings.jobs, settings.scheduler)
 
 
 def _shard_names(folder: Path) -> list[str]:

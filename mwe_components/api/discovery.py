@@ -9,7 +9,13 @@ from ..discovery.plan import Plan
 from ..discovery.synonyms import load_thesaurus, thesaurus_for
 from ..matching.pairs import known_patterns
 from ..semantics.vectors import vectors_for
-from ..settings import CorpusSettings, DiscoverySettings, WorkerSettings, gather
+from ..settings import (
+    CorpusSettings,
+    DiagnosticsSettings,
+    DiscoverySettings,
+    WorkerSettings,
+    gather,
+)
 from .corpus import opened, workers_for
 from .diagnostics import named_vocab
 from .discovery_result import Discovery
@@ -19,18 +25,21 @@ from .output import provenance
 def discover(source: Source, **options: Any) -> Discovery:
     """Count and rank the multiword expressions of files, a store or Docs.
 
-    The options are those of `DiscoverySettings`, `CorpusSettings` and `WorkerSettings`.
+    The options are those of `DiscoverySettings` and the groups that every job takes.
     """
-    options = gather(options, DiscoverySettings, CorpusSettings, WorkerSettings)
+    options = gather(
+        options, DiscoverySettings, DiagnosticsSettings, CorpusSettings, WorkerSettings
+    )
     settings, workers = DiscoverySettings.pick(options), workers_for(options)
     known, reading = known_patterns(settings.definitions), CorpusSettings.pick(options)
-    check_order(settings.rank_by, bool(reading.diagnostics))
-    vocab = named_vocab(reading)
+    extras = DiagnosticsSettings.pick(options)
+    check_order(settings.rank_by, bool(extras.diagnostics))
+    vocab = named_vocab(extras)
     thesaurus = load_thesaurus(settings.thesaurus, reading.encoding)
     with opened(source, options) as corpus:
         plan = Plan.for_corpus(corpus, known, settings)
         thesaurus = thesaurus or thesaurus_for(corpus, settings.thesaurus, workers)
-        vectors = vectors_for(corpus, vocab, workers) if reading.diagnostics else None
+        vectors = vectors_for(corpus, vocab, workers) if extras.diagnostics else None
         candidates, notes = rank(corpus, plan, thesaurus, settings, workers, vectors)
-        record = provenance(corpus, reading, settings) | notes
+        record = provenance(corpus, reading, extras, settings) | notes
         return Discovery(candidates, find_examples(corpus, plan, candidates, workers), record)

@@ -1,5 +1,6 @@
 """The whole job."""
 
+import logging
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from ..corpus.sources import Source
 from ..corpus.store import Corpus
+from ..errors import NothingToTrace
 from ..settings import GROUPS, gather
 from .corpus import reading_of, workers_for, write_store
 from .discovery import discover
@@ -17,16 +19,21 @@ from .staging import replacing
 from .trace_result import Trace
 from .usage import trace
 
+logger = logging.getLogger(__name__)
 
-def run(source: Source, output: str | PathLike[str], **options: Any) -> tuple[Discovery, Trace]:
+
+def run(
+    source: Source, output: str | PathLike[str], **options: Any
+) -> tuple[Discovery, Trace | None]:
     """Annotate into `output/store`, discover and trace, and save results and report in `output`.
 
     The options are those of `annotate`, `discover` and `trace`, but `diagnostics` is on by default.
+    With no targets, a corpus that cannot be scanned gives a warning and no trace.
     """
     options = gather(options, *GROUPS)
     if options.get("diagnostics") is None:
         options["diagnostics"] = True
-    corpus, workers, ranking, tracing = (asdict(group.pick(options)) for group in GROUPS)
+    corpus, workers, extras, ranking, tracing = (asdict(group.pick(options)) for group in GROUPS)
     reading = reading_of(source, options)
     check_output(Path(output), RESULTS, reading.inputs)
     stores = [part for part in reading.parts if isinstance(part, Corpus)]
@@ -34,11 +41,18 @@ def run(source: Source, output: str | PathLike[str], **options: Any) -> tuple[Di
         stores = [write_store(reading, Path(output, "store"), workers_for(options))]
     for store in stores:
         store.check_dates(tracing["period"])
-    discovery = discover(stores, **corpus, **workers, **ranking)
-    traced = trace(stores, **corpus, **workers, **tracing)
+    discovery = discover(stores, **corpus, **workers, **extras, **ranking)
+    try:
+        traced = trace(stores, **corpus, **workers, **extras, **tracing)
+    except NothingToTrace as error:
+        if Path(output, "trace.json").exists():  # it would be left stale
+            raise
+        logger.warning(f"Nothing was traced. {error}")
+        traced = None
     # All replace the earlier results at once, so that a failure leaves no mixture.
     with replacing(Path(output), "run") as folder:
         discovery.save(folder)
-        traced.save(folder)
+        if traced is not None:
+            traced.save(folder)
         report_results(folder, discovery, traced, workers_for(options))
     return discovery, traced

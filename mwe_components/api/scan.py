@@ -8,10 +8,10 @@ import pandas as pd
 from ..corpus.store import Corpus
 from ..discovery.measures import Measured, measure
 from ..discovery.plan import Plan
-from ..errors import MweError
+from ..errors import NothingToTrace
+from ..matching.lexicon import CONTENT, classifier
 from ..matching.pairs import known_patterns
 from ..settings import DiscoverySettings
-from ..usage.lexical import CONTENT, classifier
 from ..usage.screen import screen
 from ..workers import Workers
 
@@ -42,7 +42,7 @@ def shortlist(corpus: Corpus, top: int, workers: Workers) -> tuple[list[str], in
     )
     documents = grams[eligible].set_index("expression")["documents"]
     if documents.empty:
-        raise MweError(
+        raise NothingToTrace(
             f"No expression occurs in {_LEAST_DOCUMENTS} documents, so there is nothing to scan. "
             "Name expressions with --target or --targets."
         )
@@ -50,7 +50,7 @@ def shortlist(corpus: Corpus, top: int, workers: Workers) -> tuple[list[str], in
     scores = screen(corpus, documents, function_words.index.tolist(), workers)
     best = scores[np.isfinite(scores)].sort_values(ascending=False, kind="stable").index[:top]
     if best.empty:
-        raise MweError(
+        raise NothingToTrace(
             "No expression is frequent and freely used both early and late, so the scan has "
             "nothing to compare. Name expressions with --target or --targets."
         )

@@ -62,11 +62,14 @@ class Search:
             pattern.check(corpus.annotation)
         return cls(finder, finding, finder.targets, screened)
 
-    def check_found(self, found: Collection[str]) -> None:
-        """Warn of targets that never occur, and stop if none does."""
-        missing = [repr(target) for target in self.targets if target not in found]
-        named = ", ".join(missing[:10]) + f" and {len(missing) - 10:,} more" * (len(missing) > 10)
+    def check_found(self, found: Collection[str]) -> list[str]:
+        """Warn of the targets that never occur and return them, or stop if none does."""
+        missing = [target for target in self.targets if target not in found]
+        named = ", ".join(map(repr, missing[:10])) + f" and {len(missing) - 10:,} more" * (
+            len(missing) > 10
+        )
         if not found:
             raise MweError(f"No dated document has an occurrence of {named or 'a marked span'}.")
         if missing:
             logger.warning(f"No dated document has an occurrence of {named}.")
+        return missing

@@ -33,6 +33,7 @@ _TEXT_COLUMNS = [
     "established",
     "verdict",
     "trend",
+    "idiomatic",
     "fragments",
     "rivals",
     "measure",

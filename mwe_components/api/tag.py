@@ -35,6 +35,8 @@ def tag(
     """
     options = gather(options, CorpusSettings, WorkerSettings)
     output = Path(output)
+    if options.get("model") is not None and options.get("config") is None:
+        raise MweError("Tagging takes no --model: the pipeline annotates the text itself.")
     if output.suffix.lower() not in FORMATS:
         raise MweError(f"{output}: the name should end in one of {', '.join(FORMATS)}.")
     form, record_name = FORMATS[output.suffix.lower()], f"{output.name}.json"

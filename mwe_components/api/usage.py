@@ -14,11 +14,18 @@ from ..corpus.annotator import load_pipeline
 from ..corpus.sources import Source
 from ..corpus.store import Corpus
 from ..corpus.target_lists import read_targets
-from ..errors import MweError
+from ..errors import MweError, NothingToTrace
 from ..periods import Periods
 from ..pipeline.export import build_pipeline
 from ..semantics.vectors import vectors_for
-from ..settings import CorpusSettings, DiscoverySettings, TraceSettings, WorkerSettings, gather
+from ..settings import (
+    CorpusSettings,
+    DiagnosticsSettings,
+    DiscoverySettings,
+    TraceSettings,
+    WorkerSettings,
+    gather,
+)
 from ..usage.emergence import EMERGED, SHIFTED
 from ..usage.examples import places_of, read_labels, with_examples
 from ..usage.fragments import group_fragments
@@ -43,21 +50,22 @@ def trace(source: Source, **options: Any) -> Trace:
     """Fit and judge the usages of expressions in files, a store or Docs.
 
     Those are the targets, or else the marked spans, or else what a scan of the corpus finds. The
-    options are those of `TraceSettings`, `CorpusSettings` and `WorkerSettings`.
+    options are those of `TraceSettings` and the groups that every job takes.
     """
-    options = gather(options, TraceSettings, CorpusSettings, WorkerSettings)
+    options = gather(options, TraceSettings, DiagnosticsSettings, CorpusSettings, WorkerSettings)
     settings, reading = TraceSettings.pick(options), CorpusSettings.pick(options)
     method, workers = Method.named(settings), workers_for(options)
     listed = read_targets(settings.targets_file, reading.encoding) if settings.targets_file else []
     labels = read_labels(Path(settings.examples), reading.encoding) if settings.examples else None
     own_patterns = DiscoverySettings.pick(options).definitions
-    vocab = named_vocab(reading)
+    extras, targets = DiagnosticsSettings.pick(options), [*settings.targets, *listed]
+    vocab = named_vocab(extras)
     with opened(source, options) as corpus:
-        periods = _periods(corpus, settings.period, bool(reading.diagnostics))
-        search = Search.plan(corpus, [*settings.targets, *listed], settings, own_patterns, workers)
+        periods = _periods(corpus, settings.period, bool(targets), bool(extras.diagnostics))
+        search = Search.plan(corpus, targets, settings, own_patterns, workers)
         sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
         sample = sampler.draw(corpus, workers)
-        search.check_found(set(sample.rows["expression"]))
+        absent = search.check_found(set(sample.rows["expression"]))
         if labels is not None:
             nlp = load_pipeline(reading.model, corpus.lang)
             sample = with_examples(sample, labels, Path(str(settings.examples)), sampler, nlp)
@@ -67,10 +75,10 @@ def trace(source: Source, **options: Any) -> Trace:
         model = UsageModel(
             method, periods, annotation, {h.expression: h.classifier for h in histories}
         )
-        record = provenance(corpus, reading, settings)
-        record |= {"periods": asdict(periods), "screened": search.screened}
+        record = provenance(corpus, reading, extras, settings)
+        record |= {"periods": asdict(periods), "screened": search.screened, "absent": absent}
         traced = _tabulate(corpus, search, model, histories, workers, record)
-        if not reading.diagnostics:
+        if not extras.diagnostics:
             return traced
         vectors = vectors_for(corpus, vocab, workers)
         return diagnosed(traced, corpus, search.find, periods, vectors, workers)
@@ -89,7 +97,7 @@ def _tabulate(
     # A corpus of snippets, each collected for one occurrence, says nothing about frequency.
     documents = sum(history.totals["documents"].sum() for history in fitted)
     total = sum(history.totals["count"].sum() for history in fitted)
-    snippets = documents == corpus.size["documents"] - corpus.size["undated"]
+    snippets = not search.targets and documents == corpus.size["documents"] - corpus.size["undated"]
     snippets &= sum(corpus.words_by_date.values()) < _LONGEST_SNIPPET * total
     words = None if snippets else _words_by_period(corpus, periods)
     rate = model.method.settings.false_discovery_rate
@@ -117,10 +125,11 @@ def _tabulate(
     )
 
 
-def _periods(corpus: Corpus, period: str | None, diagnostics: bool) -> Periods:
+def _periods(corpus: Corpus, period: str | None, named: bool, diagnostics: bool) -> Periods:
     documents, undated = corpus.size["documents"], corpus.size["undated"]
     if undated == documents:
-        raise MweError("No document has a date. Name the field that holds it with --date-field.")
+        fault = MweError if named else NothingToTrace
+        raise fault("No document has a date. Name the field that holds it with --date-field.")
     if undated:
         use = " They serve as background for the diagnostics." * diagnostics
         logger.warning(f"Left out {undated:,} of {documents:,} documents as undated.{use}")

@@ -7,11 +7,11 @@ import typer
 import mwe_components as mwe
 
 from ..report.text import printable
-from ..settings import CorpusSettings, DiscoverySettings, WorkerSettings
+from ..settings import CorpusSettings, DiagnosticsSettings, DiscoverySettings, WorkerSettings
 from .options import Inputs, Output, with_settings
 
 
-@with_settings(DiscoverySettings, CorpusSettings, WorkerSettings)
+@with_settings(DiscoverySettings, DiagnosticsSettings, CorpusSettings, WorkerSettings)
 def discover(inputs: Inputs, output: Output, **options: Any) -> None:
     """Count and rank multiword expressions."""
     discovery = mwe.discover(inputs, **options)

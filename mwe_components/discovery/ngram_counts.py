@@ -81,14 +81,15 @@ def _tally(
         starts = np.flatnonzero(saved["starts"])
         prefixes = words[starts].astype(np.int64)
     else:
-        starts, keys = np.load(stem.with_suffix(".found.npy"))
+        starts, keys = np.load(stem.with_suffix(f".{(length - 1) % 2}.npy"))
         prefixes = pd.Index(np.load(stem.with_name("frequent.npy"))).get_indexer(keys)
         both = np.flatnonzero((np.diff(starts) == 1) & (prefixes[:-1] >= 0) & (prefixes[1:] >= 0))
         starts, prefixes = starts[both], prefixes[both]
     lasts = starts + (length - 1)
     keys = prefixes * size + words[lasts]
     if length < max_length:
-        np.save(stem.with_suffix(".found.npy"), np.stack([starts, keys]))
+        # Not over this task's own input, since a cluster may run it again.
+        np.save(stem.with_suffix(f".{length % 2}.npy"), np.stack([starts, keys]))
     per_document = np.diff(np.searchsorted(starts, saved["bounds"]))
     documents = np.repeat(np.arange(len(weights)), per_document)
     tally = Tally.of(keys, documents, weights, flags_of(saved, starts, lasts))

@@ -7,9 +7,13 @@ from enum import IntEnum
 from functools import cache, lru_cache
 
 import simplemma
+from spacy.attrs import LIKE_NUM
 from spacy.lang.lex_attrs import is_punct
 from spacy.pipeline import Sentencizer
 from spacy.util import get_lang_class
+
+# No folded word is in upper case, so these cannot clash with a function word.
+EDGE, CONTENT = "EDGE", "CONTENT"
 
 _TYPES_REMEMBERED = 1 << 18
 _HYPHENS = "-‐‑"
@@ -84,3 +88,19 @@ def is_unusable(lemma: str, lang: str) -> bool:
     Their rules take "taxes" for the plural of the Greek "taxis".
     """
     return not lemma or (lang, lemma) == ("en", "taxis")
+
+
+@cache
+def classifier(lang: str) -> Callable[[str], str]:
+    """Return a function from a token to its class in a frame. Numbers are content."""
+    function_words = stop_words(lang)
+    like_num = get_lang_class(lang).Defaults.lex_attr_getters.get(LIKE_NUM, str.isdigit)
+
+    @lru_cache(_TYPES_REMEMBERED)
+    def class_of(token: str) -> str:
+        if kind_of(token) != Kind.WORD:
+            return EDGE
+        word = fold(token)
+        return word if word in function_words and not like_num(word) else CONTENT
+
+    return class_of

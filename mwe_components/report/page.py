@@ -82,8 +82,7 @@ def _left_out(records: Records, stories: Sequence[Story]) -> list[str]:
                 f"A scan screened {screened:,} frequent expressions and fitted up to "
                 f"{trace['settings']['top']:,}. Only those that emerged or shifted have lines."
             )
-        traced = {story.expression for story in stories}
-        if absent := [each for each in trace["settings"]["targets"] if each not in traced]:
+        if absent := trace["absent"]:
             said.append(f"No dated document has these targets: {_shown(absent)}.")
         if thin := sum(story.verdict["verdict"] == "insufficient" for story in stories):
             said.append(f"{counted(thin, 'expression')} had too few occurrences to judge.")

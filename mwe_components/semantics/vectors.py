@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 from spacy.vocab import Vocab
+from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats
 from ..corpus.store import Corpus, Shard
@@ -45,7 +46,8 @@ class WordVectors:
         following = csr_array((len(lemmas), len(lemmas)), dtype=np.int64)
         for table in workers.map(count, corpus.shards, "Counting contexts"):
             following += table
-        return cls(lemmas, shares, embed(following + following.T, dimensions))
+        with threadpool_limits(1):  # on busy cores, threads make the decomposition far slower
+            return cls(lemmas, shares, embed(following + following.T, dimensions))
 
     @classmethod
     def of_vocab(

@@ -3,12 +3,14 @@
 from .base import Settings
 from .config import GROUPS, gather
 from .corpus import CorpusSettings, WorkerSettings
+from .diagnostics import DiagnosticsSettings
 from .discovery import DiscoverySettings
 from .trace import TraceSettings, window_size
 
 __all__ = [
     "GROUPS",
     "CorpusSettings",
+    "DiagnosticsSettings",
     "DiscoverySettings",
     "Settings",
     "TraceSettings",

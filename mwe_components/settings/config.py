@@ -12,10 +12,11 @@ from typing import Any, get_args
 from ..errors import MweError
 from .base import Settings
 from .corpus import CorpusSettings, WorkerSettings
+from .diagnostics import DiagnosticsSettings
 from .discovery import DiscoverySettings
 from .trace import TraceSettings
 
-GROUPS = (CorpusSettings, WorkerSettings, DiscoverySettings, TraceSettings)
+GROUPS = (CorpusSettings, WorkerSettings, DiagnosticsSettings, DiscoverySettings, TraceSettings)
 # A setting with a comment after it, which spaCy would take for a part of the value.
 _COMMENTED = re.compile(r"""^([\w-]+ *=(?:"[^"\n]*"|[^"#\n])*)(?<=\s)# .*""", re.MULTILINE)
 

@@ -37,14 +37,6 @@ class CorpusSettings(Settings):
         None, "The columns of a vertical file, such as word,tag,lemma, if they are not recognised."
     )
     by_line: bool = setting(False, "Take each line of a text file as a document.")
-    diagnostics: bool | None = setting(
-        None,
-        "Score how idiomatic candidates and usages are. By default only run does.",
-        flags=["--diagnostics/--no-diagnostics"],
-    )
-    vectors: str | None = setting(
-        None, "For diagnostics: a spaCy pipeline with word vectors. By default the corpus's own."
-    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -62,4 +54,7 @@ class WorkerSettings(Settings):
 
     jobs: int | None = setting(
         None, "Number of processes. By default all cores.", flags=["-j", "--jobs"], minimum=1
+    )
+    scheduler: str | None = setting(
+        None, "The address of a Dask scheduler whose workers share this machine's files."
     )

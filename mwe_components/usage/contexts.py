@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints, bounds_of, ranges
 from ..matching.column import Column
-from ..matching.lexicon import Kind
+from ..matching.lexicon import CONTENT, Kind, classifier
 from ..matching.matches import Matches
 
 _GLUE = (" ", "", "-")
@@ -99,6 +99,16 @@ class Contexts:
         first, last = self.extents
         index = np.arange(len(self.rows))
         return np.maximum(np.maximum(first[self.rows] - index, index - last[self.rows]), 0)
+
+    @cached_property
+    def classes(self) -> Column:
+        """Each token as an edge, a content word, or the function word that it is."""
+        return self.tokens["word"].map(classifier(self.lang))
+
+    @cached_property
+    def content(self) -> Bools:
+        """Which tokens are content words outside the occurrence."""
+        return self.classes.isin({CONTENT}) & (self.distances > 0)
 
     def texts(self) -> list[tuple[str, str, str]]:
         """Return the text before, of and after each occurrence."""

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from ..arrays import Floats
 from ..errors import MweError
+from ..matching.lexicon import fold
 from ..periods import Periods
 from .contexts import Contexts
 from .design import Design
@@ -45,7 +46,7 @@ class History:
     sizes: Floats
     telling: list[str]
     formulaic: bool
-    features: pd.DataFrame  # p(w|S), with a row for each bag and value
+    features: pd.DataFrame  # p(w|S), with a row for each pair of a bag and a value
 
 
 def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
@@ -71,11 +72,9 @@ def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
     usages = [names[k] if k < len(names) else str(n) for n, k in enumerate(fit.order.tolist(), 1)]
     by_period = summing(rows["period"].to_numpy(), periods.count + 1)[sample.totals.index]
     mass = by_period @ (fit.posteriors * rows["weight"].to_numpy()[:, None])
-    probabilities = pd.DataFrame(
-        fit.mixture.features[:, :, 0],
-        pd.MultiIndex.from_tuples(design.names, names=["bag", "value"]),
-        usages,
-    )
+    probabilities = pd.DataFrame(fit.mixture.features[:, :, 0], columns=usages)
+    probabilities.index = pd.Index(design.names, object, tupleize_cols=False)
+    words = sample.contexts.tokens["word"].map(fold)
     evidence = fit.posteriors * design.weights[:, None]
     return History(
         expression,
@@ -85,8 +84,8 @@ def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
         sample.totals,
         mass / mass.sum(axis=1, keepdims=True),
         by_period @ design.weights,
-        telling_words(sample.contexts, evidence),
-        is_formulaic(sample.contexts, evidence),
+        telling_words(sample.contexts, words, evidence),
+        is_formulaic(sample.contexts, words, evidence),
         probabilities,
     )
 

@@ -4,18 +4,14 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
-from spacy.attrs import LIKE_NUM
-from spacy.util import get_lang_class
 
 from ..arrays import Bools
 from ..matching.column import Column
-from ..matching.lexicon import Kind, fold, kind_of, lemmatizer, stop_words
+from ..matching.lexicon import CONTENT, EDGE, fold, lemmatizer
 from ..settings import TraceSettings
 from .contexts import Contexts
 from .features import Bag, Features
 
-# No folded word is in upper case, so these cannot clash with a function word.
-EDGE, CONTENT, FUNCTION = "EDGE", "CONTENT", "FUNCTION"
 _TYPES_REMEMBERED = 1 << 18
 
 
@@ -45,9 +41,8 @@ def lexical_features(contexts: Contexts, settings: TraceSettings) -> Features:
         chosen = chosen & (contexts.distances > 0)
         return Bag(contexts.rows[chosen], values[chosen], weight, 0.9, topical=True)
 
-    words = contexts.tokens["word"]
-    classes, lemmas = words.map(classifier(contexts.lang)), words.map(_stemmer(contexts.lang))
-    content = classes.isin({CONTENT})
+    classes, content = contexts.classes, contexts.content
+    lemmas = contexts.tokens["word"].map(_stemmer(contexts.lang))
     bags["near"] = topical(lemmas, content & (contexts.distances <= 2), 0.6)
     bags["far"] = topical(lemmas, content, 0.75)
     bags["function"] = topical(classes, ~content & (contexts.distances <= 3), 0.225)
@@ -56,28 +51,9 @@ def lexical_features(contexts: Contexts, settings: TraceSettings) -> Features:
 
 def frame(contexts: Contexts) -> list[Column]:
     """Class the token on each side as an edge, a content word, or the function word that it is."""
-    sides = []
-    for at_edge, neighbours in zip(contexts.at_edge.T, _neighbours(contexts), strict=True):
-        words = contexts.tokens["word"]
-        codes = np.where(at_edge, len(words.values), words.codes.take(neighbours, mode="clip"))
-        sides.append(Column(codes, [*words.values, ""]).map(classifier(contexts.lang)))
-    return sides
-
-
-@cache
-def classifier(lang: str) -> Callable[[str], str]:
-    """Return a function from a token to its class in a frame. Numbers are content."""
-    function_words = stop_words(lang)
-    like_num = get_lang_class(lang).Defaults.lex_attr_getters.get(LIKE_NUM, str.isdigit)
-
-    @lru_cache(_TYPES_REMEMBERED)
-    def class_of(token: str) -> str:
-        if kind_of(token) != Kind.WORD:
-            return EDGE
-        word = fold(token)
-        return word if word in function_words and not like_num(word) else CONTENT
-
-    return class_of
+    classes = Column.concat([contexts.classes, Column.filled(EDGE, 1)])
+    sides = zip(contexts.at_edge.T, _neighbours(contexts), strict=True)
+    return [classes[np.where(at_edge, -1, neighbours)] for at_edge, neighbours in sides]
 
 
 @cache
@@ -92,4 +68,4 @@ def _neighbours(contexts: Contexts) -> list[np.ndarray]:
 
 
 def _kind(word_class: str) -> str:
-    return word_class if word_class in (EDGE, CONTENT) else FUNCTION
+    return word_class if word_class in (EDGE, CONTENT) else "FUNCTION"

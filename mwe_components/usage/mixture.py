@@ -161,10 +161,10 @@ def normalise(joint: Floats) -> tuple[Floats, Floats]:
     return scaled / total[:, None], peak + np.log(total)
 
 
-def summing(groups: Ints, count: int) -> sparse.csr_array:
+def summing(groups: Ints, count: int) -> sparse.csc_array:
     """Return the matrix that sums rows by their group."""
-    entries = np.ones(len(groups)), (groups, np.arange(len(groups)))
-    return sparse.csr_array(entries, (count, len(groups)))
+    columns = np.ones(len(groups)), groups, np.arange(len(groups) + 1)
+    return sparse.csc_array(columns, (count, len(groups)))
 
 
 def floored_log(probabilities: Floats) -> Floats:

@@ -11,12 +11,12 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..corpus.store import Corpus, Shard
+from ..matching.lexicon import CONTENT, EDGE, classifier
 from ..matching.matches import Matches
 from ..matching.targets import TargetFinder
 from ..matching.words import Words
 from ..periods import Periods
 from ..workers import Workers
-from .lexical import CONTENT, EDGE, classifier
 from .sample import dated
 
 # An observation has four slots: the class of each neighbour, and a hash of each side's nearest

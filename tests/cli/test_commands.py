@@ -54,3 +54,10 @@ def test_help_does_not_import_spacy():
     command = [sys.executable, "-X", "importtime", "-m", "mwe_components", "run", "--help"]
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "--min-count" in finished.stdout and "spacy" not in finished.stderr
+
+
+@pytest.mark.parametrize("row", [{"text": "red tape"}, {"text": "red tape", "date": 1990}])
+def test_run_still_ranks_a_corpus_that_cannot_be_scanned(mwe_command, jsonl, tmp_path, caplog, row):
+    assert mwe_command("run", jsonl([row] * 5), "-o", "out") == 0
+    assert "Nothing was traced" in caplog.text
+    assert "red tape" in (tmp_path / "out/report.html").read_text("utf-8")

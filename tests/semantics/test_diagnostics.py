@@ -118,8 +118,12 @@ def test_a_shard_without_words_changes_nothing(rows, ranked, monkeypatch):
 
 
 def test_background_does_not_give_snippets_a_frequency(rows):
-    padded = pd.concat([rows, pd.DataFrame({"text": ["Filler here. " * 30_000]})])
-    assert mwe.trace(padded, **TRACE).timeline["per_million"].isna().all()
+    [target] = TRACE["targets"]
+    start = rows["text"].str.lower().str.find(target)
+    marked = rows.assign(target=target, start=start, end=start + len(target))
+    marked = pd.concat([marked[start >= 0], rows[start < 0]])
+    padded = pd.concat([marked, pd.DataFrame({"text": ["Filler here. " * 30_000]})])
+    assert mwe.trace(padded, **TRACE | {"targets": []}).timeline["per_million"].isna().all()
 
 
 def test_a_count_field_equals_repeated_rows(rows):

@@ -1,0 +1,19 @@
+"""Settings for the diagnostics of idiomaticity."""
+
+from dataclasses import dataclass
+
+from .base import Settings, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiagnosticsSettings(Settings):
+    """Whether the diagnostics are computed, and from which word vectors."""
+
+    diagnostics: bool | None = setting(
+        None,
+        "Score how idiomatic candidates and usages are. By default only run does.",
+        flags=["--diagnostics/--no-diagnostics"],
+    )
+    vectors: str | None = setting(
+        None, "For diagnostics: a spaCy pipeline with word vectors. By default the corpus's own."
+    )
