@@ -13,6 +13,7 @@ import pandas as pd
 from .. import __version__
 from ..errors import MweError
 from ..evaluation.usages import agreement
+from ..matching.notation import plain_name
 from ..periods import Periods
 from ..usage.examples import read_labels
 from .output import staged
@@ -60,12 +61,11 @@ def evaluate_usages(
     """Compare a trace, or its folder, with a table of `expression`, `id`, `start` and `label`."""
     trace = results if isinstance(results, Trace) else Trace.load(results)
     labels = read_labels(Path(gold)).rename(columns={"usage": "label"})
-    labels = labels[~labels["label"].isin(leave_out)].drop_duplicates(["expression", "id", "start"])
-    found = trace.occurrences
-    joined = labels.assign(key=labels["expression"].str.lower()).drop(columns="expression")
-    joined = joined.merge(
-        found.assign(key=found["expression"].str.lower()), on=["key", "id", "start"]
-    )
+    labels = labels[~labels["label"].map(plain_name).isin(list(map(plain_name, leave_out)))]
+    if labels.empty:
+        raise MweError(f"{gold}: every label is one that is left out ({', '.join(leave_out)}).")
+    found = trace.occurrences.assign(key=trace.occurrences["expression"].map(plain_name))
+    joined = labels.rename(columns={"expression": "key"}).merge(found, on=["key", "id", "start"])
     if joined.empty:
         raise MweError(f"{gold}: no label has the expression, id and start of a traced occurrence.")
     if len(joined) < len(labels):

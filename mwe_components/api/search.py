@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Search:
-    """`finding` is the config under which `mwe_ngrams` finds the same as `find`.
+    """`finding` is the config under which `mwe_ngrams` finds the same as `find`, if known.
 
     `screened` is the number of expressions that a scan looked at.
     """
@@ -44,11 +44,12 @@ class Search:
     ) -> "Search":
         """Take the named spans, or else the targets, or else the marked spans, or else scan."""
         finding = {"lemmas": settings.lemmas, "gap": settings.gap, "pair_patterns": own_patterns}
+        finding = {key: value for key, value in finding.items() if value}
         if settings.spans is not None and settings.spans not in corpus.span_keys:
             raise MweError(f"No document has spans under doc.spans[{settings.spans!r}].")
         if settings.spans is not None or (not targets and NGRAMS in corpus.span_keys):
             return cls(partial(Matches.from_marks, key=settings.spans or NGRAMS), finding)
-        screened = 0
+        finding, screened = {"lemmas": False, **finding}, 0
         if not targets:
             targets, screened = shortlist(corpus, settings.top, workers)
         finder = TargetFinder.compile(

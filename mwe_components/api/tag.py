@@ -8,13 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
 from ..corpus.annotator import load_pipeline
 from ..corpus.sources import Source
 from ..corpus.store import Shard
 from ..errors import MweError
 from ..matching.matches import Matches
+from ..matching.notation import plain_name
 from ..matching.words import Words
 from ..pipeline.component import Component
 from ..pipeline.usage import UsageLabeller
@@ -79,10 +80,10 @@ def _tag_shard(
     sources = {each.source_key for each in components if isinstance(each, UsageLabeller)}
 
     def spans(key: str) -> Matches:
-        """Gather what the input marks, and what was found in documents without such marks."""
+        """Gather what the input marks, and what was found of the other expressions."""
         marked = Matches.from_marks(words, key)
         found = (each.matches for each in results if each.component.spans_key == key)
-        rest = (each[~np.isin(each.documents, marked.documents)] for each in found)
+        rest = (each[~_subjects(each).isin(_subjects(marked))] for each in found)
         return Matches.concat([marked, *rest])
 
     for component in components:
@@ -90,3 +91,9 @@ def _tag_shard(
     results = [replace(each, final=each.component.spans_key not in sources) for each in results]
     count = sum(len(each.matches) for each in results if each.final)
     return count, form.convert(results, annotation)
+
+
+def _subjects(matches: Matches) -> pd.MultiIndex:
+    """Pair each occurrence's document with its expression."""
+    names = matches.expressions.compact().map(plain_name)
+    return pd.MultiIndex.from_arrays([matches.documents, names.to_series()])

@@ -134,7 +134,16 @@ def _periods(corpus: Corpus, period: str | None, named: bool, diagnostics: bool)
         use = " They serve as background for the diagnostics." * diagnostics
         logger.warning(f"Left out {undated:,} of {documents:,} documents as undated.{use}")
     corpus.check_dates(period)
-    return Periods.covering(corpus.words_by_date, period)
+    dates = corpus.words_by_date
+    periods = Periods.covering(dates, period)
+    longest = max(map(len, dates))
+    full = [date for date in dates if len(date) == longest]
+    if 2 * len(full) > len(dates) and Periods.covering(full, period).unit != periods.unit:
+        logger.warning(
+            f"The periods are coarser than most dates allow, because of dates such as "
+            f"{min(dates, key=len)}. Complete or remove those for a finer timeline."
+        )
+    return periods
 
 
 def _words_by_period(corpus: Corpus, periods: Periods) -> Floats:

@@ -5,9 +5,12 @@ from a target's lemma to its forms finds them.
 """
 
 import gzip
+import re
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
+
+from .lexicon import stop_words
 
 
 def inflections(lemma: str, lang: str) -> set[str]:
@@ -15,12 +18,16 @@ def inflections(lemma: str, lang: str) -> set[str]:
     if lang != "en" or len(lemma) < 2:
         return set()
     forms = set(_irregular().get(lemma, ()))
-    stem = lemma.removesuffix("e")
+    if lemma in stop_words(lang) and not forms:
+        return forms
+    stem, endings = lemma.removesuffix("e"), set()
     if not any(form.endswith("ing") for form in forms):  # WordNet lists doubled consonants
-        forms.add((lemma if lemma.endswith("ee") or len(stem) < 2 else stem) + "ing")
+        endings.add((lemma if lemma.endswith("ee") or len(stem) < 2 else stem) + "ing")
     if all(form.endswith(("ing", "s")) for form in forms):
-        forms.add(stem + "ed")
-    return forms | {lemma + ("es" if lemma.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")}
+        endings.add(stem + "ed")
+    if re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", lemma):  # "caring" is no form of "car"
+        endings.clear()
+    return forms | endings | {lemma + ("es" if re.search(r"([sxzo]|[cs]h)$", lemma) else "s")}
 
 
 @cache

@@ -3,7 +3,7 @@
 red tape            these words, in any letter case
 {take} place        any form of a lemma
 burst|break into    either word; with spaces around the bar, either phrase
-in (the) light of   an optional word
+in (the) light of   an optional part
 take one's time     a possessive; likewise someone's
 on * own            any one word
 take … step         a gap; also written ...
@@ -28,14 +28,13 @@ Spelling = tuple[Step, ...]
 WIDEST_GAP = 10
 _MOST_SPELLINGS = 5000
 _ANY_WORD: Spelling = ((ANY, ""),)
-_GAP_MARKS = ("…", "...")
 _GAP = 3
 _POSSESSIVE_SLOTS = ("one's", "someone's", "somebody's")
 _POSSESSIVES: list[Spelling] = [
     *(((FILLER, word),) for word in ("my", "your", "his", "her", "its", "our", "their", "whose")),
     *((*_ANY_WORD, (FILLER, ending)) for ending in ("'s", "'")),
 ]
-_TYPED = re.compile(r"([\w-]+): +(\S+ +\S+)")
+_TYPED = re.compile(r"([\w-]+): *(\S+ +\S+)")
 
 
 def typed_pair(target: str, patterns: Iterable[str]) -> tuple[str, str] | None:
@@ -43,7 +42,7 @@ def typed_pair(target: str, patterns: Iterable[str]) -> tuple[str, str] | None:
     match = _TYPED.fullmatch(target.strip())
     if match is None or match[1] not in patterns:
         return None
-    return match[1], " ".join(map(fold, match[2].split()))
+    return match[1], plain_name(match[2])
 
 
 def spell(
@@ -56,13 +55,11 @@ def spell(
     """
     if not 0 <= gap <= WIDEST_GAP:
         raise MweError(f"gap must be from 0 to {WIDEST_GAP} words, not {gap}.")
-    phrases = [
-        [phrase.replace("…", " … ").split() for phrase in target.split(" | ")] for target in targets
-    ]
+    phrases = [list(map(_chunks, target.split(" | "))) for target in targets]
     chunks = dict.fromkeys(chunk for each in phrases for phrase in each for chunk in phrase)
-    words = {word for chunk in chunks for word, _ in _alternatives(chunk) if word}
-    splits = _splits(sorted(words), tokenize)
-    choices = {chunk: _choices(chunk, splits, lemmas, gap or _GAP) for chunk in chunks}
+    parts = (part for chunk in chunks for part in _optional(chunk) or [chunk])
+    splits = _splits(sorted({word for part in parts for word, _ in _alternatives(part)}), tokenize)
+    choices = {chunk: _choices(chunk, splits, lemmas, gap) for chunk in chunks}
     spelled = []
     for target, each in zip(targets, phrases, strict=True):
         spellings = chain.from_iterable(_combine([choices[c] for c in p], gap) for p in each)
@@ -71,20 +68,38 @@ def spell(
     return spelled
 
 
+def plain_name(name: str) -> str:
+    """Return the form under which two writings of one target, or of one label, are the same."""
+    return " ".join(map(fold, name.split()))
+
+
+def _chunks(phrase: str) -> list[str]:
+    """Split a phrase into words, gaps and optional parts."""
+    phrase = re.sub(r"…|\.\.\.", " … ", phrase).replace("}-", "} ").replace("-{", " {")
+    phrase = re.sub(r"\{([^{}]+)\}", lambda m: " ".join(f"{{{w}}}" for w in m[1].split()), phrase)
+    return re.findall(r"\([^()]+\)(?!\S)|\S+", phrase)
+
+
+def _optional(chunk: str) -> list[str]:
+    """Return the words in a chunk's parentheses, if it has them."""
+    return chunk[1:-1].split() if re.fullmatch(r"\([^()]+\)", chunk) else []
+
+
 def _alternatives(chunk: str) -> list[tuple[str, bool]]:
-    """List the words that a chunk allows, each with whether it is a lemma. "" means no word."""
-    optional = re.fullmatch(r"\(([^()]+)\)", chunk)
-    words = (optional[1] if optional else chunk).split("|")
-    lemmas = [re.fullmatch(r"\{([^{}]+)\}", word) for word in words] if all(words) else []
-    listed = [(m[1] if m else word, bool(m)) for word, m in zip(words, lemmas, strict=False)]
-    return (listed or [(chunk, False)]) + [("", False)] * bool(optional)
+    """List the words that a chunk allows, each with whether it is a lemma."""
+    words = chunk.split("|") if all(chunk.split("|")) else [chunk]
+    lemmas = (re.fullmatch(r"\{([^{}]+)\}", word) for word in words)
+    return [(m[1] if m else word, bool(m)) for word, m in zip(words, lemmas, strict=True)]
 
 
 def _choices(
     chunk: str, splits: Mapping[str, set[tuple[str, ...]]], lemmas: bool, gap: int
 ) -> list[Spelling]:
-    if chunk in _GAP_MARKS:
-        return [_ANY_WORD * width for width in range(gap + 1)]
+    if parts := _optional(chunk):
+        present = _combine([_choices(part, splits, lemmas, gap) for part in parts], 0)
+        return [(), *islice(present, _MOST_SPELLINGS)]
+    if chunk == "…":  # with `gap`, words may come anywhere as it is
+        return [_ANY_WORD * width for width in range(1 if gap else _GAP + 1)]
     if chunk == "*":
         return [_ANY_WORD]
     if fold(chunk) in _POSSESSIVE_SLOTS:
@@ -92,7 +107,7 @@ def _choices(
     return [
         tuple((LEMMA if lemmas or is_lemma else FORM, piece) for piece in pieces)
         for word, is_lemma in _alternatives(chunk)
-        for pieces in (splits[word] if word else [()])
+        for pieces in splits[word]
     ]
 
 

@@ -86,7 +86,8 @@ class Pattern:
         if missing:
             raise MweError(
                 f"The pattern {self.name} needs {' and '.join(missing)}, which the text lacks. "
-                "Use a trained pipeline such as en_core_web_sm (--model), or annotated CoNLL-U."
+                "Use annotated input, or a trained pipeline such as en_core_web_sm (--model, or as "
+                "the base of the components)."
             )
 
 

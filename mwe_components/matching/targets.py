@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from ..arrays import Bools, Ints
 from .column import Column
 from .matches import Matches
-from .notation import FORM, LEMMA, spell, typed_pair
+from .notation import FORM, LEMMA, plain_name, spell, typed_pair
 from .pairs import PATTERNS, Pattern, find_pairs
 from .trie import Trie
 from .words import Words
@@ -37,8 +37,11 @@ class TargetFinder:
         gap: int = 0,
         patterns: Mapping[str, Pattern] = PATTERNS,
     ) -> "TargetFinder":
-        """Prepare targets in the notation that users write."""
-        targets = list(dict.fromkeys(targets))
+        """Prepare targets in the notation that users write. Of two writings, the first counts."""
+        distinct: dict[str, str] = {}
+        for target in targets:
+            distinct.setdefault(plain_name(target), target)
+        targets = list(distinct.values())
         typed = [typed_pair(target, patterns) for target in targets]
         pairs: dict[Pattern, dict[str, int]] = {}
         for number, pair in enumerate(typed):

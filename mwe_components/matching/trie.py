@@ -21,7 +21,7 @@ class Trie:
     def __init__(self, spellings: Sequence[Iterable[Spelling]]) -> None:
         self.symbols: dict[int, dict[str, int]] = {}
         self.size = 0
-        self._forms: dict[str, dict[str, int]] = {}
+        self._forms: dict[str, list[dict[str, int]]] = {}
         children: dict[tuple[int, int], int] = {}
         endings = set()
         for target, variants in enumerate(spellings):
@@ -77,10 +77,15 @@ class Trie:
             known[word], self.size = self.size, self.size + 1
         return known[word]
 
-    def _inflected(self, lang: str) -> dict[str, int]:
+    def _inflected(self, lang: str) -> list[dict[str, int]]:
+        """Map forms to their lemmas' symbols. A form with several lemmas is in several maps."""
         if lang not in self._forms:
-            lemmas = sorted(self.symbols[LEMMA].items())
-            self._forms[lang] = {f: symbol for w, symbol in lemmas for f in inflections(w, lang)}
+            maps = self._forms[lang] = [dict(self.symbols[LEMMA])]
+            for lemma, symbol in self.symbols[LEMMA].items():
+                for form in inflections(lemma, lang):
+                    if form in maps[-1]:
+                        maps.append({})
+                    next(each for each in maps if form not in each)[form] = symbol
         return self._forms[lang]
 
     def _readings(self, words: Words) -> list[Ints]:
@@ -89,7 +94,7 @@ class Trie:
         readings = [words.forms.look_up(forms)]
         if lemmas:  # a lemma and its known forms count, whatever a lemmatizer makes of them
             by_lemma = words.lemmas.look_up(lemmas)
-            others = map(words.forms.look_up, [lemmas, self._inflected(words.tokens.lang)])
+            others = map(words.forms.look_up, self._inflected(words.tokens.lang))
             readings += [by_lemma, *(np.where(each == by_lemma, -1, each) for each in others)]
         if ANY in self.symbols:
             readings.append(np.where(words.is_word, self.symbols[ANY][""], -1))

@@ -1,7 +1,6 @@
 """Building the pipeline that labels new text."""
 
 import logging
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +9,7 @@ from spacy.language import Language
 
 from ..corpus.annotator import load_pipeline
 from ..errors import MweError
+from ..matching.targets import TargetFinder
 from ..usage.model import UsageModel
 
 logger = logging.getLogger(__name__)
@@ -28,11 +28,16 @@ def build_pipeline(
         logger.warning(f"{error} The saved pipeline starts from a blank one instead.")
         nlp = spacy.blank(lang)
     for name in nlp.component_names:
-        if nlp.get_pipe_meta(name).factory in ("mwe_ngrams", "mwe_usage"):
+        factory, config = nlp.get_pipe_meta(name).factory, nlp.get_pipe_config(name)
+        if factory == "mwe_ngrams" and not finding:  # it marked the spans that were traced
+            finding = {key: config[key] for key in ("lemmas", "gap", "pair_patterns")}
+        if factory in ("mwe_ngrams", "mwe_usage"):
             nlp.remove_pipe(name)
     finder: Any = nlp.add_pipe("mwe_ngrams", config=dict(finding))
-    # Marked spans may have a name that is no target, and then only marks can bring them.
-    finder.add_targets(name for name in model.classifiers if re.search(r"(^|[^(\w])\w", name))
+    try:
+        finder.add_targets(model.classifiers)
+    except MweError:  # marked spans may have a name that is no target, and only marks bring them
+        finder.add_targets(name for name in model.classifiers if _is_target(name, nlp))
     labeller: Any = nlp.add_pipe("mwe_usage")
     labeller.model = model
     nlp.meta |= {
@@ -42,3 +47,11 @@ def build_pipeline(
         "performance": {},
     }
     return nlp
+
+
+def _is_target(name: str, nlp: Language) -> bool:
+    try:
+        TargetFinder.compile([name], nlp.tokenizer)
+    except MweError:
+        return False
+    return True

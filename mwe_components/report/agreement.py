@@ -16,7 +16,7 @@ def agreement_figure(shares: pd.DataFrame, scores: pd.DataFrame) -> Figure:
     """Draw a row for each expression. A usage has the colour of the label that it matches."""
     scores = scores.head(_MOST_EXPRESSIONS)
     with styled():
-        figure = Figure(figsize=(7.5, 0.2 + 1.9 * len(scores)))
+        figure = Figure(figsize=(7.5, 0.2 + 2.2 * len(scores)))
         grid = figure.subplots(len(scores), 2, sharex="row", sharey=True, squeeze=False)
         for panels, score in zip(grid, scores.itertuples(), strict=True):
             rows = shares[shares["expression"] == score.expression]
@@ -42,5 +42,5 @@ def agreement_figure(shares: pd.DataFrame, scores: pd.DataFrame) -> Figure:
                 panel.xaxis.set_major_formatter(
                     ConciseDateFormatter(panel.xaxis.get_major_locator())
                 )
-                panel.legend(loc="center left", fontsize=8)
+                panel.legend(loc="upper center", bbox_to_anchor=(0.5, -0.15), ncols=5, fontsize=8)
     return figure

@@ -1,5 +1,6 @@
 """Labelled occurrences, which anchor and name usages or serve as a reference."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,26 +11,39 @@ from spacy.language import Language
 from ..corpus.sheets import column_key
 from ..corpus.tables import find_tables, unguard
 from ..errors import MweError
+from ..matching.notation import plain_name
 from ..matching.targets import TargetFinder
 from ..matching.tokens import Tokens
 from ..matching.words import Words
 from .contexts import Contexts
 from .sample import Place, Sample, Sampler
 
+logger = logging.getLogger(__name__)
+
 _EXPRESSION, _USAGE = ("expression", "target"), ("label", "usage")
+_PLACE = ["expression", "id", "start"]
 
 
 def read_labels(path: Path, encoding: str | None = None) -> pd.DataFrame:
     """Read the columns row, expression, usage, id, start and text. Unlabelled rows are skipped.
 
-    A row points into the corpus with `id` and `start`, or else brings its own `text`.
+    A row points into the corpus with `id` and `start`, or else brings its own `text`. Its
+    expression is given as a plain name.
     """
     labels = pd.DataFrame(
         _rows(path, encoding), columns=["row", "expression", "usage", "id", "start", "text"]
     )
     if labels.empty:
         raise MweError(f"{path}: no row has a label.")
-    return labels
+    # "Old" and "old" are one label, under its first spelling.
+    labels["usage"] = labels.groupby(labels["usage"].map(plain_name))["usage"].transform("first")
+    labels["expression"] = labels["expression"].map(plain_name)
+    placed = labels[labels["start"] >= 0].drop_duplicates([*_PLACE, "usage"])
+    for row in placed[placed.duplicated(_PLACE)].itertuples():
+        raise MweError(
+            f"{path}, row {row.row}: an earlier row gives this occurrence another label."
+        )
+    return pd.concat([placed, labels[labels["start"] < 0]])
 
 
 def places_of(labels: pd.DataFrame) -> dict[Place, str]:
@@ -42,9 +56,13 @@ def with_examples(
     sample: Sample, labels: pd.DataFrame, path: Path, sampler: Sampler, nlp: Language
 ) -> Sample:
     """Add the examples that bring their own text, and check that the others were found."""
-    labels = labels[labels["expression"].isin(sample.rows["expression"])]
+    traced = {plain_name(name): name for name in sample.rows["expression"].unique()}
+    labels = labels.assign(expression=labels["expression"].map(traced))
+    untraced, labels = labels["expression"].isna().sum(), labels.dropna()
     if labels.empty:
         raise MweError(f"{path}: no example is of an expression that is being traced.")
+    if untraced:
+        logger.warning(f"{path}: {untraced:,} examples are of expressions that are not traced.")
     placed, texts = labels[labels["start"] >= 0], labels[labels["start"] < 0]
     found = set(sample.rows[["expression", "document", "start"]].itertuples(index=False, name=None))
     for row, document in zip(
@@ -59,7 +77,13 @@ def with_examples(
         return sample
 
     words = Words.of(Tokens.from_docs(list(nlp.pipe(texts["text"]))))
-    matches = TargetFinder.compile(texts["expression"], nlp.tokenizer)(words)
+    find = sampler.find
+    if not isinstance(find, TargetFinder):
+        find = TargetFinder.compile(texts["expression"], nlp.tokenizer)
+    for pattern in find.pairs:
+        if texts["expression"].isin([find.targets[n] for n in find.pairs[pattern].values()]).any():
+            pattern.check(words.tokens.strings)
+    matches = find(words)
     wanted = texts["expression"].to_numpy()[matches.documents]
     matches = matches[wanted == np.array(matches.expressions.to_list(), object)]
     for row in texts.iloc[np.setdiff1d(range(len(texts)), matches.documents)].itertuples():

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -69,7 +70,7 @@ def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
     )
     fit, change = fitter.choose(settings.usages or (max(len(names), 2) if len(names) else None))
 
-    usages = [names[k] if k < len(names) else str(n) for n, k in enumerate(fit.order.tolist(), 1)]
+    usages = _named(fit.order.tolist(), list(names))
     by_period = summing(rows["period"].to_numpy(), periods.count + 1)[sample.totals.index]
     mass = by_period @ (fit.posteriors * rows["weight"].to_numpy()[:, None])
     probabilities = pd.DataFrame(fit.mixture.features[:, :, 0], columns=usages)
@@ -88,6 +89,15 @@ def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
         is_formulaic(sample.contexts, words, evidence),
         probabilities,
     )
+
+
+def _named(anchors: list[int], names: list[str]) -> list[str]:
+    """Name usages after their examples, and the others by their places or the next free numbers."""
+    usages: list[str] = []
+    for place, anchor in enumerate(anchors, 1):
+        free = (name for name in map(str, count(place)) if name not in {*names, *usages})
+        usages.append(names[anchor] if anchor < len(names) else next(free))
+    return usages
 
 
 def _frames(contexts: Contexts) -> sparse.csr_array:

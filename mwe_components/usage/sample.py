@@ -13,6 +13,7 @@ import pandas as pd
 from ..arrays import Ints, rank_in_run
 from ..corpus.store import Corpus, Shard
 from ..matching.matches import Matches
+from ..matching.notation import plain_name
 from ..matching.words import Words
 from ..periods import Periods
 from ..workers import Workers
@@ -20,7 +21,7 @@ from .contexts import Contexts
 from .methods import PAPER, Method
 
 Find = Callable[[Words], Matches]
-# A labelled occurrence: its expression, the id of its document, and its start.
+# A labelled occurrence: its expression's plain name, the id of its document, and its start.
 Place = tuple[str, str, int]
 
 _FITTED = 2000
@@ -107,7 +108,8 @@ class Sampler:
         luck = pd.util.hash_array(rows["document"].to_numpy() ^ salt) / 2.0**64
         rows["priority"] = (turns + luck) / rows["weight"]
         if self.labels:
-            places = zip(rows["expression"], ids[documents], starts.tolist(), strict=True)
+            names = matches.expressions.compact().map(plain_name).to_list()
+            places = zip(names, ids[documents], starts.tolist(), strict=True)
             rows["usage"] = pd.Series([self.labels.get(place, "") for place in places], dtype="str")
         totals = rows.assign(count=rows["weight"], documents=turns == 0)
         totals = totals.groupby(["expression", "period"])[["count", "documents"]].sum()

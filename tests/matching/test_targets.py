@@ -76,6 +76,11 @@ def test_a_target_needs_a_word(hits):
         ),
         ("{go} {play}", "gone playing; goes played; god plays", ["gone playing", "goes played"]),
         ("{see} {be}", "saw being; seed is; seeing bed", ["saw being"]),
+        ("{car} {not}", "cars not; caring not; car noted", ["cars not"]),
+        ("take (one's) time", "take your time, take time", ["take time"] * 2),
+        ("(in the) light of", "in the light of, the light of", ["in the light of", "light of"]),
+        ("{take place}...now", "took place just now", ["took place now"]),
+        ("{take}-off", "took off", ["took off"]),
         ("red tape | red tapism", "red tapism and red tape", ["red tapism", "red tape"]),
         (
             "in (the) light of",
@@ -134,3 +139,16 @@ def test_a_pruned_candidate_list_counts_the_same_occurrences(parsed, tmp_path):
 def test_limits(blank, config, message):
     with pytest.raises(MweError, match=message):
         blank.add_pipe("mwe_ngrams", config=config)
+
+
+def test_targets_do_not_affect_each_other(hits):
+    assert hits(["{life} of", "{live} in", "{Life}  of"], "lives of men, lives in") == [
+        "lives of",
+        "lives in",
+    ]
+
+
+def test_gap_is_the_whole_width(blank):
+    finder = blank.add_pipe("mwe_ngrams", config={"targets": ["take … step"], "gap": 2})
+    docs = [finder(blank(f"take {words} step")) for words in ("x y", "x y z")]
+    assert [len(doc.spans["mwe_ngrams"]) for doc in docs] == [1, 0]

@@ -72,3 +72,22 @@ def test_the_output_is_checked(fitted, jsonl, tmp_path, name, message):
     (tmp_path / "mine.csv").write_text("mine")
     with pytest.raises(mwe.MweError, match=message):
         mwe.tag(fitted, jsonl(["red tape"]), tmp_path / name)
+
+
+def test_spans_of_other_expressions_hide_nothing(fitted, blank, tmp_path):
+    blank.add_pipe("mwe_ngrams", config={"targets": ["must cut"]})
+    assert mwe.tag(fitted, [blank("They must cut red tape.")], tmp_path / "out.csv") == 1
+
+
+def test_the_pipeline_finds_as_the_one_that_marked(blank, jsonl, red_tape, tmp_path):
+    blank.add_pipe("mwe_ngrams", config={"targets": ["tie with"], "lemmas": True, "gap": 2})
+    blank.to_disk(tmp_path / "finder")
+    traced = mwe.trace(jsonl(red_tape), model=tmp_path / "finder", jobs=1)
+    traced.save(tmp_path / "out")
+    count = mwe.tag(tmp_path / "out", jsonl(red_tape), tmp_path / "out.csv")
+    assert count == len(traced.occurrences) == sum(not row["new"] for row in red_tape)
+
+
+def test_a_mark_may_have_a_name_that_is_no_target(jsonl):
+    row = {"date": 1990, "text": "red tape", "target": "(a) | b", "start": 0, "end": 3}
+    assert mwe.trace(jsonl([row])).pipeline().get_pipe("mwe_ngrams").targets == []

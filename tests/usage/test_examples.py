@@ -5,7 +5,7 @@ import mwe_components as mwe
 
 
 def trace(rows, examples, tmp_path, **options):
-    pd.DataFrame(examples).assign(expression="in place").to_csv(tmp_path / "examples.csv")
+    pd.DataFrame(examples).assign(expression="In Place").to_csv(tmp_path / "examples.csv")
     options |= {"targets": ["in place"], "examples": tmp_path / "examples.csv", "jobs": 1}
     return mwe.trace(pd.DataFrame(rows), **options)
 
@@ -47,3 +47,19 @@ def test_examples_choose_between_possible_splits(history, tmp_path):
 def test_a_faulty_example_is_named(emerging, tmp_path, example, message):
     with pytest.raises(mwe.MweError, match=message):
         trace(emerging, [example | {"usage": "x"}], tmp_path)
+
+
+def test_a_digit_as_a_label_names_one_usage(emerging, tmp_path):
+    result = trace(
+        emerging, [{"usage": 2, "text": "Coins in places of gold"}], tmp_path, lemmas=True
+    )
+    assert result.usages["usage"].tolist() == ["2", "3"]
+    assert result.usages["count"].sum() == len(emerging)
+
+
+def test_labels_are_one_in_any_case_and_must_not_conflict(emerging, tmp_path):
+    place = {"id": emerging[0]["id"], "start": emerging[0]["text"].index("in place")}
+    result = trace(emerging, [place | {"usage": "Old"}, place | {"usage": "old"}], tmp_path)
+    assert result.usages["usage"].tolist() == ["Old", "2"]
+    with pytest.raises(mwe.MweError, match="row 3: an earlier row gives this occurrence another"):
+        trace(emerging, [place | {"usage": "old"}, place | {"usage": "new"}], tmp_path)

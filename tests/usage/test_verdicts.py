@@ -186,3 +186,8 @@ def test_q_values_allow_for_the_tests_that_were_screened_out():
     p_values = np.array([0.04, 0.001, 0.3, 0.012])
     expected = false_discovery_control([*p_values, *[1] * 6])[:4]
     np.testing.assert_allclose(q_values(p_values, 10), expected)
+
+
+def test_a_date_that_coarsens_the_periods_is_named(history, caplog):
+    trace(history(lambda _: 0, [*(f"2020-03-{day:02}" for day in range(1, 29)), "2020"]))
+    assert "because of dates such as 2020." in caplog.text
