@@ -24,6 +24,8 @@ Result = TypeVar("Result")
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 # glibc would return each shard's arrays to the system, and fault them in again for the next.
 _KEEP_MEMORY = dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(1 << 28))
+# loky would take a worker's caches for a leak, and restart it.
+_KEEP_MEMORY["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e12"
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def paper_features(contexts: Contexts, settings: TraceSettings) -> Features:
     """The tokens around the expression, with case and punctuation kept."""
     around = contexts.distances > 0
     words = contexts.tokens["word"][around]
-    return Features({"word": Bag(contexts.rows[around], words, smoothing=0.1)})
+    return Features({"word": Bag(contexts.rows[around], words, smoothing=0.7)})
 
 
 def lexical_features(contexts: Contexts, settings: TraceSettings) -> Features:
