@@ -49,6 +49,16 @@ class Workers:
         quiet = label is None or not sys.stderr.isatty()
         yield from tqdm(self._map(function, iter(items)), label, total, False, disable=quiet)
 
+    def release(self) -> None:
+        """Stop the local processes, which frees their caches. The next `map` starts new ones."""
+        if self.scheduler is None and self.jobs != 1:
+            self._executor().shutdown()
+
+    def _executor(self) -> Executor:
+        # loky's processes need no `if __name__ == "__main__"` in the user's script.
+        jobs = self.jobs or loky.cpu_count()
+        return loky.get_reusable_executor(jobs, timeout=60, env=_ONE_THREAD | _KEEP_MEMORY)
+
     def _map(self, function: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
         if self.scheduler is not None:
             with cluster(self.scheduler) as (executor, threads):
@@ -59,10 +69,8 @@ class Workers:
         if jobs == 1 or len(first) < 2:
             yield from map(function, chain(first, items))
             return
-        # loky's processes need no `if __name__ == "__main__"` in the user's script.
-        executor = loky.get_reusable_executor(jobs, timeout=60, env=_ONE_THREAD | _KEEP_MEMORY)
         try:
-            yield from _in_order(executor, 2 * jobs, function, chain(first, items))
+            yield from _in_order(self._executor(), 2 * jobs, function, chain(first, items))
         except BrokenExecutor as error:
             raise MweError(
                 "A worker process died, most likely out of memory. Try fewer processes with -j."

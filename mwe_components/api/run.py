@@ -8,6 +8,7 @@ from typing import Any
 
 from ..corpus.sources import Source
 from ..corpus.store import Corpus
+from ..discovery.candidates import check_order
 from ..errors import NothingToTrace
 from ..settings import GROUPS, gather
 from .corpus import reading_of, workers_for, write_store
@@ -41,7 +42,7 @@ def run(
         stores = [write_store(reading, Path(output, "store"), workers_for(options))]
     for store in stores:
         store.check_dates(tracing["period"])
-    discovery = discover(stores, **corpus, **workers, **extras, **ranking)
+    check_order(ranking["rank_by"], extras["diagnostics"])
     try:
         traced = trace(stores, **corpus, **workers, **extras, **tracing)
     except NothingToTrace as error:
@@ -49,6 +50,8 @@ def run(
             raise
         logger.warning(f"Nothing was traced. {error}")
         traced = None
+    # The candidates come last, since on a large corpus they take most of the memory.
+    discovery = discover(stores, **corpus, **workers, **extras, **ranking)
     # All replace the earlier results at once, so that a failure leaves no mixture.
     with replacing(Path(output), "run") as folder:
         discovery.save(folder)

@@ -23,6 +23,21 @@ _LEANING = 0.2
 
 def shortlist(corpus: Corpus, top: int, workers: Workers) -> tuple[list[str], int]:
     """Return the frequent expressions whose frames changed most, and how many were screened."""
+    documents, function_words = _frequent(corpus, workers)
+    if corpus.is_large:
+        workers.release()
+    scores = screen(corpus, documents, function_words, workers)
+    best = scores[np.isfinite(scores)].sort_values(ascending=False, kind="stable").index[:top]
+    if best.empty:
+        raise NothingToTrace(
+            "No expression is frequent and freely used both early and late, so the scan has "
+            "nothing to compare. Name expressions with --target or --targets."
+        )
+    return best.tolist(), len(scores)
+
+
+def _frequent(corpus: Corpus, workers: Workers) -> tuple[pd.Series, list[str]]:
+    """Return the document counts of the expressions to screen, and the function words by rank."""
     plan = Plan.for_corpus(corpus, known_patterns(None), _COUNTING)
     grams = pd.concat(map(_describe, measure(corpus, plan, None, _COUNTING, workers)))
     class_of = classifier(corpus.lang)
@@ -47,14 +62,7 @@ def shortlist(corpus: Corpus, top: int, workers: Workers) -> tuple[list[str], in
             "Name expressions with --target or --targets."
         )
     function_words = endings[is_function].sort_values("noted", ascending=False, kind="stable")
-    scores = screen(corpus, documents, function_words.index.tolist(), workers)
-    best = scores[np.isfinite(scores)].sort_values(ascending=False, kind="stable").index[:top]
-    if best.empty:
-        raise NothingToTrace(
-            "No expression is frequent and freely used both early and late, so the scan has "
-            "nothing to compare. Name expressions with --target or --targets."
-        )
-    return best.tolist(), len(scores)
+    return documents, function_words.index.tolist()
 
 
 def _describe(grams: Measured) -> pd.DataFrame:

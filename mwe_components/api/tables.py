@@ -15,6 +15,7 @@ from ..errors import MweError
 # What a spreadsheet would take for a formula, also behind apostrophes, so that reading can undo it.
 _FORMULA = r"^('*[=+\-@\t\r])"
 _BOM = codecs.BOM_UTF8
+_BATCH = 200_000
 # Columns whose cells may all look like numbers or dates.
 _TEXT_COLUMNS = [
     "expression",
@@ -43,7 +44,8 @@ _TEXT_COLUMNS = [
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write UTF-8 with the byte order mark by which Excel recognises it."""
     with path.open("wb") as file:
-        write_rows(table, file, header=True)
+        for start in range(0, max(len(table), 1), _BATCH):
+            write_rows(table.iloc[start : start + _BATCH], file, header=not start)
 
 
 def write_rows(table: pd.DataFrame, file: BinaryIO, *, header: bool) -> None:

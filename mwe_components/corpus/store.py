@@ -201,6 +201,11 @@ class Corpus:
         return dict(sorted(totals.items()))
 
     @property
+    def is_large(self) -> bool:
+        """Whether freeing the workers' memory between passes is worth restarting them."""
+        return self.size["words"] > 50_000_000
+
+    @property
     def size(self) -> dict[str, int]:
         """The numbers of documents, undated documents and words."""
         names = ("documents", "undated", "words")

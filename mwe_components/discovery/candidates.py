@@ -61,12 +61,17 @@ def rank(
         patterns.append(each.counts.pattern)
         substitutions += [each.substitution] if each.substitution else []
         del each  # its tables are large, and the next count would start beside them
+        if corpus.is_large:
+            workers.release()
+            pa.default_memory_pool().release_unused()
     for absent in sorted({*settings.patterns} - {*patterns}):
         logger.warning(f"The pattern {absent} does not occur in the corpus.")
     covered = coverage(thesaurus, substitutions, corpus.lang)
     notes = {"patterns": list(dict.fromkeys(patterns)), "thesaurus": covered}
     if vectors is not None:
         add_compositionality(lists, corpus, plan, Space.of(vectors), workers)
+        if corpus.is_large:
+            workers.release()
     names = [*_COLUMNS, *(DIAGNOSTICS if vectors else ())]
     return _ordered(lists, names, settings.rank_by), notes
 

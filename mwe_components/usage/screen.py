@@ -56,7 +56,7 @@ class _Reader:
         keys = numbers * self.periods.count + periods[matches.documents]
         for slot in self._slots(matches, (luck % _VALUES).astype(np.int8)[matches.documents]):
             keys = keys * _VALUES + slot
-        return keys
+        return np.sort(keys)
 
     def _slots(self, matches: Matches, no_word: Ints) -> list[Ints]:
         words, class_of = matches.words, classifier(matches.words.tokens.lang)
@@ -91,11 +91,12 @@ def screen(
     finder = TargetFinder.of_ngrams(expressions)
     classes = {word: rank for rank, word in enumerate([EDGE, CONTENT, *function_words][:_VALUES])}
     read = _Reader(finder, _DOCUMENTS / documents.to_numpy(), periods, classes)
-    keys = np.concatenate(list(workers.map(read, corpus.shards, "Screening")))
-    keys.sort()
+    parts = list(workers.map(read, corpus.shards, "Screening"))
     firsts = np.arange(0, len(expressions) + _CHUNK, _CHUNK) * periods.count * _VALUES**_SLOTS
-    cuts = pairwise(keys.searchsorted(firsts))
-    chunks = [keys[start:end] - first for first, (start, end) in zip(firsts, cuts, strict=False)]
+    chunks = (
+        np.concatenate([keys[slice(*keys.searchsorted(bounds))] for keys in parts]) - bounds[0]
+        for bounds in pairwise(firsts)
+    )
     scores = np.concatenate(list(workers.map(partial(_score, periods.count), chunks)))
     return pd.Series(scores[: len(expressions)], documents.index)
 
