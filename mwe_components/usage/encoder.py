@@ -1,13 +1,16 @@
 """The context model that adds a transformer's vectors, run by ONNX Runtime."""
 
 import os
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
+from posixpath import dirname, join
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats, Ints
 from ..errors import MweError
 from ..settings import TraceSettings
 from .contexts import Contexts
@@ -16,6 +19,9 @@ from .lexical import lexical_features
 
 # Full precision: a quantised model's output depends on what else is in the batch.
 _MODEL_FILES = ("onnx/model.onnx", "model.onnx")
+# Exporters put a large model's weights in files beside it, which its graph names.
+_WEIGHT_FILES = re.compile(rb"model\.onnx[._]data(?:_\d+)?")
+_TYPES = {"tensor(int32)": np.int32, "tensor(float)": np.float32, "tensor(bool)": np.bool_}
 _BATCH = 16
 _PIECES = 60  # at most, of each of the three parts of a snippet
 _SNIPPET_WEIGHT = 0.6
@@ -44,13 +50,14 @@ class Encoder:
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(vocabulary).compile()
             self._session = onnxruntime.InferenceSession(model, options)
+            [[*wrapped]], [[piece, *_]] = self._pieces(["a"], special=True), self._pieces(["a"])
+            self._opening = wrapped[: wrapped.index(piece)]
+            self._closing = wrapped[len(self._opening) + 1 :]
+            self._run([(self._opening, [piece], self._closing)])  # an unfit model fails here
         except Exception as error:  # neither library has a base class for its errors
             raise MweError(
                 f"Cannot load the encoder {name}: {' '.join(str(error).split())}"
             ) from error
-        [[*wrapped]], [[piece, *_]] = self._pieces(["a"], special=True), self._pieces(["a"])
-        self._opening = wrapped[: wrapped.index(piece)]
-        self._closing = wrapped[len(self._opening) + 1 :]
 
     def encode(self, snippets: Sequence[tuple[str, str, str]]) -> Floats:
         """Return a vector for each (left, match, right)."""
@@ -89,12 +96,22 @@ class Encoder:
         own = (places >= start[:, None]) & (places < stop[:, None])
         ids = np.zeros(filled.shape, np.int64)
         ids[filled] = [piece for parts in inputs for part in parts for piece in part]
-        feeds = {"input_ids": ids, "attention_mask": filled.astype(np.int64)}
-        names = (each.name for each in self._session.get_inputs())
-        states = self._session.run(None, {name: feeds.get(name, 0 * ids) for name in names})[0]
-        pooled = np.stack([own, filled], axis=1).astype(np.float32) @ states
+        pooled = np.stack([own, filled], axis=1).astype(np.float32) @ self._states(ids, filled)
         pooled /= np.maximum(np.linalg.norm(pooled, axis=2, keepdims=True), 1e-9)
         return np.hstack([pooled[:, 0], _SNIPPET_WEIGHT * pooled[:, 1]])
+
+    def _states(self, ids: Ints, filled: Bools) -> Floats:
+        """Run the model on (snippets, pieces) arrays, and return a vector for each piece."""
+        positions = np.indices(ids.shape)[1]
+        known = {"input_ids": ids, "attention_mask": filled, "position_ids": positions}
+        feeds = {  # the others, such as token_type_ids, are zeros
+            each.name: known.get(each.name, 0 * ids).astype(_TYPES.get(each.type, np.int64))
+            for each in self._session.get_inputs()
+        }
+        for output in self._session.run(None, feeds):
+            if output.ndim == 3:
+                return output
+        raise MweError("The model gives no vector for each token.")
 
 
 load_encoder = lru_cache(1)(Encoder)
@@ -106,19 +123,32 @@ def _spaced(before: str, text: str) -> str:
 
 def _fetch(name: str, candidates: Sequence[str]) -> str:
     """Return the path of the first of these files that the encoder has."""
-    from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
 
+    advice = "Name a folder, or a Hugging Face model with an ONNX export that can be downloaded."
+    cause = None
     for file in candidates:
         if Path(name).is_dir():
             if Path(name, file).is_file():
                 return str(Path(name, file))
             continue
         try:
-            return hf_hub_download(name, file)
-        except (EntryNotFoundError, OSError, ValueError):
-            continue
+            return _download(name, file)
+        except (EntryNotFoundError, OSError, ValueError) as error:
+            cause = cause or error  # it tells a gated model from a missing file or a lost network
     raise MweError(
         f"Cannot get {' or '.join(candidates)} for the encoder {name}. "
-        "Name a folder, or a Hugging Face model with an ONNX export that can be downloaded."
-    )
+        + " ".join([advice, *str(cause or "").split()])
+    ) from cause
+
+
+def _download(name: str, file: str) -> str:
+    """Get a file from the Hub or its cache, and with a model the weights that it names."""
+    from huggingface_hub import hf_hub_download
+
+    path = hf_hub_download(name, file)
+    if file in _MODEL_FILES:
+        with Path(path).open("rb") as model, mmap(model.fileno(), 0, access=ACCESS_READ) as graph:
+            for weights in set(_WEIGHT_FILES.findall(graph)):
+                hf_hub_download(name, join(dirname(file), weights.decode()))
+    return path
