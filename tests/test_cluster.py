@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def scheduler(tmp_path):
         with distributed.Client(scheduler_file=file, timeout=60, set_as_default=False) as client:
             client.wait_for_workers(2, 60)
             address = client.scheduler.address
-        yield address, processes[1:]
+        yield address, processes
     finally:
         for process in processes:
             process.kill()
@@ -41,7 +42,7 @@ def scheduler(tmp_path):
 def test_a_cluster_gives_the_same_tables_though_a_worker_dies(
     scheduler, jsonl, red_tape, small_shards, tmp_path, monkeypatch
 ):
-    address, workers = scheduler
+    address, (_, *workers) = scheduler
     path, options = jsonl(red_tape), {"targets": ["red tape", "last year"]}
     local = mwe.run(path, tmp_path / "local", jobs=1, **options)
 
@@ -73,3 +74,37 @@ def test_a_malformed_address_is_named(jsonl, monkeypatch):
     monkeypatch.setattr(cluster, "_PATIENCE", 1)
     with pytest.raises(mwe.MweError, match="Cannot reach a Dask scheduler at nonsense://"):
         mwe.discover(jsonl(["red tape"]), scheduler="nonsense://127.0.0.1")
+
+
+def test_a_failure_waits_for_the_tasks_that_have_started(scheduler, tmp_path):
+    started, finished = tmp_path / "started", tmp_path / "finished"
+
+    def work(fails):
+        if fails:
+            while not started.exists():
+                time.sleep(0.05)
+            raise mwe.MweError("bad shard")
+        started.touch()
+        time.sleep(2)
+        finished.touch()
+
+    with pytest.raises(mwe.MweError, match="bad shard"):
+        list(Workers(scheduler=scheduler[0]).map(work, [True, False]))
+    assert finished.exists()
+
+
+def test_a_worker_with_another_release_is_refused(scheduler, monkeypatch):
+    monkeypatch.setattr(mwe, "__version__", "99.0")
+    with pytest.raises(mwe.MweError, match=r"Install mwe-components 99\.0 on the worker tcp://"):
+        list(Workers(scheduler=scheduler[0]).map(abs, [1]))
+
+
+def test_a_lost_scheduler_is_named(scheduler, monkeypatch):
+    monkeypatch.setattr(cluster, "_PATIENCE", 3)
+    address, (server, *_) = scheduler
+
+    def stop_scheduler(pid):
+        os.kill(pid, signal.SIGKILL)
+
+    with pytest.raises(mwe.MweError, match="Lost the Dask scheduler at tcp://"):
+        list(Workers(scheduler=address).map(stop_scheduler, [server.pid]))
