@@ -1,7 +1,7 @@
 """Turning settings into command-line options, so that each is declared once."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import Field, fields
 from functools import wraps
 from pathlib import Path
@@ -20,7 +20,9 @@ _Config = Annotated[
 ]
 
 
-def with_settings(*groups: type[Settings]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def with_settings(
+    *groups: type[Settings], hidden: Collection[str] = ()
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command an option for each setting. Its `**options` gets those that were typed."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
@@ -31,7 +33,8 @@ def with_settings(*groups: type[Settings]) -> Callable[[Callable[..., None]], Ca
             command(**typed)
 
         *own, _ = inspect.signature(command).parameters.values()
-        types = {each.name: _option(each) for group in groups for each in fields(group)}
+        settings = (each for group in groups for each in fields(group))
+        types = {each.name: _option(each, each.name in hidden) for each in settings}
         added = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
             for name, kind in {**types, "config": _Config}.items()
@@ -51,7 +54,7 @@ def _check_output(job: str, typed: dict[str, Any]) -> None:
         check_output(typed["output"], [job], [*map(str, typed["inputs"]), *side_files(typed)])
 
 
-def _option(setting: Field[Any]) -> Any:
+def _option(setting: Field[Any], hidden: bool) -> Any:
     kinds = get_args(setting.type) or (setting.type,)
     kind: Any = (
         list[str] if get_origin(setting.type) is tuple else str if str in kinds else kinds[0]
@@ -60,4 +63,5 @@ def _option(setting: Field[Any]) -> Any:
     default = (
         "" if setting.default in (None, ()) or kind is bool else f"  [default: {setting.default}]"
     )
-    return Annotated[kind | None, typer.Option(*flags, help=setting.metadata["help"] + default)]
+    text = setting.metadata["help"] + default
+    return Annotated[kind | None, typer.Option(*flags, help=text, hidden=hidden)]

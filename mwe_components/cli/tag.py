@@ -11,7 +11,7 @@ from ..settings import CorpusSettings, WorkerSettings
 from .options import Inputs, with_settings
 
 
-@with_settings(CorpusSettings, WorkerSettings)
+@with_settings(CorpusSettings, WorkerSettings, hidden=["model"])  # refused, with the reason
 def tag(
     pipeline: Annotated[
         str, typer.Argument(metavar="PIPELINE", help="A pipeline's folder or package name.")

@@ -61,3 +61,9 @@ def test_run_still_ranks_a_corpus_that_cannot_be_scanned(mwe_command, jsonl, tmp
     assert mwe_command("run", jsonl([row] * 5), "-o", "out") == 0
     assert "Nothing was traced" in caplog.text
     assert "red tape" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("job", "listed"), [("tag", False), ("annotate", True)])
+def test_help_lists_model_where_it_is_taken(mwe_command, capsys, job, listed):
+    assert mwe_command(job, "--help") == 0
+    assert ("--model" in capsys.readouterr().out) == listed
