@@ -7,6 +7,7 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
+from .. import __version__
 from ..corpus.annotator import load_pipeline
 from ..errors import MweError
 from ..matching.targets import TargetFinder
@@ -46,6 +47,9 @@ def build_pipeline(
         "description": "Labels the usages of multiword expressions.",
         "performance": {},
     }
+    if model.method.settings.method == "encoder":  # `spacy package` finds packages, not extras
+        extra = f"mwe-components[encoder]{spacy.util.get_minor_version_range(__version__)}"
+        nlp.meta["requirements"] = [*nlp.meta.get("requirements", ()), extra]
     return nlp
 
 

@@ -53,7 +53,7 @@ def make_ngrams(
 @Language.factory(
     "mwe_pairs",
     assigns=["doc.spans"],
-    requires=["token.pos"],
+    # No `requires`: an attribute ruler sets token.pos without declaring it.
     default_config={"patterns": [], "pair_patterns": {}, "window": WINDOW, "spans_key": PAIRS},
 )
 def make_pairs(

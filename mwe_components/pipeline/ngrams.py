@@ -60,6 +60,9 @@ class NgramFinder(Component):
         targets_file: str | Path | None = None,
     ) -> None:
         """Add the targets of a file. They are saved with the pipeline, which then needs no file."""
+        if nlp is not None:  # its tokenizer may have changed since this component was made
+            self._tokenize = nlp.tokenizer
+            self.finder = self._compile(self.targets, self._tokenize)
         if targets_file is not None:
             self.add_targets(read_targets(targets_file))
 
@@ -90,6 +93,6 @@ class NgramFinder(Component):
             raise MweError(f"{place}: targets.json is missing or damaged.") from error
         if newer:
             raise MweError(f"{place}: the targets have a newer format. Upgrade mwe-components.")
-        if (targets or []) != self.targets:
-            self.finder = self._compile(targets or [], self._tokenize)
+        # Also when the config has the same targets: the tokenizer's rules were loaded after it.
+        self.finder = self._compile(targets or [], self._tokenize)
         self._has_list = targets is not None

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 import spacy
+from spacy.tokenizer import Tokenizer
 
 from mwe_components import MweError
 
@@ -56,3 +57,36 @@ def test_entry_points_load_nothing_heavy():
         "assert not {'pandas', 'scipy', 'pyarrow', 'simplemma'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.model
+def test_spacy_sees_no_problem_with_pairs_after_a_trained_pipeline():
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("mwe_pairs")
+    assert nlp.analyze_pipes()["problems"]["mwe_pairs"] == []
+
+
+def test_saved_targets_are_split_by_the_saved_tokenizer(blank, tmp_path):
+    blank.tokenizer.add_special_case("gimme", [{"ORTH": "gim"}, {"ORTH": "me"}])
+    blank.add_pipe("mwe_ngrams", config={"targets": ["gimme five"]})
+    blank.to_disk(tmp_path)
+    doc = spacy.load(tmp_path)("So gimme five.")
+    assert [span.text for span in doc.spans["mwe_ngrams"]] == ["gimme five"]
+
+
+def test_initializing_takes_up_a_new_tokenizer(blank):
+    blank.add_pipe("mwe_ngrams", config={"targets": ["gimme five"]})
+    blank.tokenizer = Tokenizer(blank.vocab, {"gimme": [{"ORTH": "gim"}, {"ORTH": "me"}]})
+    blank.initialize()
+    doc = blank("So gimme five")
+    assert [span.text for span in doc.spans["mwe_ngrams"]] == ["gimme five"]
+
+
+def test_a_memory_zone_leaves_nothing_stale(blank):
+    blank.add_pipe("mwe_ngrams", config={"targets": ["{take} … {step}"]})
+    for text in ("took bold steps", "takes a step", "took bold steps"):
+        with blank.memory_zone():
+            doc = blank(f"He {text}.")
+            assert [(s.text, s.label_) for s in doc.spans["mwe_ngrams"]] == [
+                (text, "{take} … {step}")
+            ]
