@@ -100,7 +100,8 @@ def _spaces(rows: Rows, is_word: Bools, forms: Column) -> Bools:
     """Tell which words a space follows."""
     spaced = np.ones(len(rows.lines), bool)
     if "MISC" in rows.block.columns:
-        spaced = ~flags(pc.match_substring(rows.strings("MISC"), "SpaceAfter=No"))
+        # CorrectSpaceAfter=No marks a space that is there by mistake.
+        spaced = ~flags(pc.match_substring_regex(rows.strings("MISC"), r"\bSpaceAfter=No"))
     spaces = spaced[is_word]
     others = np.flatnonzero(~is_word)
     if len(others) and len(spaces):

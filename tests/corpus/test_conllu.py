@@ -104,3 +104,9 @@ def test_small_files_share_a_shard(saved, tmp_path):
     paths = [saved(f"{name}.conllu", "1\ta" + "\t_" * 8) for name in "abc"]
     [shard] = mwe.annotate(paths, tmp_path / "store").shards
     assert (shard.documents, shard.words) == (3, 3)
+
+
+def test_the_space_that_should_have_been_is_not_the_one_that_was(write):
+    lines = "1 Yes _ _ _ _ _ _ _ CorrectSpaceAfter=No\n2 , _ _ _ _ _ _ _ A=b|SpaceAfter=No\n"
+    [doc] = mwe.read(write(lines + "3 sir _ _ _ _ _ _ _ _\n"))
+    assert doc.text == "Yes ,sir"
