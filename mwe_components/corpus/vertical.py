@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 from xml.sax.saxutils import unescape
 
 import numpy as np
@@ -28,10 +29,12 @@ _TAG = r"<[/?!A-Za-z_][^\t\n >]*(?: .*)?>"
 _TOKEN = re.compile(rf"^(?! *{_TAG}[ \t]*$) *\S.*", re.MULTILINE)
 _DOCUMENT = r"\n *<({})(?=[ >])(.*)"
 _ATTRIBUTE = re.compile(r"""(?<!\S)([^\s=]+) *= *(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+# Without a semicolon, as in an address with "&copy=1", there is no reference.
+_REFERENCE = re.compile(r"&#?\w+;")
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes:(.*?)-->")
 _NAMES = {"WORD": "FORM", "POS": "XPOS", "TAG": "XPOS", "DEPHEAD": "HEAD", "DEP": "DEPREL"}
 _ENTITIES = {"&quot;": '"', "&apos;": "'"}
-_NO_LEMMA = ("<unknown>", "@card@", "@ord@", "[number]", "[url]")
+_NO_LEMMA = ("<unknown>", "@card@", "@ord@", "[number]", "[url]", "__UNDEF__")
 # Penn Treebank tags, and TreeTagger's variants, by their first two letters.
 _PENN = {
     **{"NN": "NOUN", "NP": "PROPN", "JJ": "ADJ", "RB": "ADV", "RP": "ADP", "IN": "ADP"},
@@ -56,7 +59,10 @@ def _heads(element: str, chunk: str) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _attributes(tag: str) -> dict[str, str]:
-    return {name: html.unescape("".join(values)) for name, *values in _ATTRIBUTE.findall(tag)}
+    return {
+        name: _REFERENCE.sub(lambda reference: html.unescape(reference[0]), "".join(values))
+        for name, *values in _ATTRIBUTE.findall(tag)
+    }
 
 
 def _document_element(sample: str, settings: CorpusSettings) -> str:
@@ -70,9 +76,12 @@ def _document_element(sample: str, settings: CorpusSettings) -> str:
 def _columns(path: Path, sample: str, named: str | None) -> tuple[str, ...]:
     """Name the columns as the user or the file does, or else by what they hold."""
     lines = islice(_TOKEN.finditer(sample), _SAMPLE_TOKENS)
-    cells = list(zip(*(line[0].rstrip(" \t").split("\t") for line in lines), strict=False))
+    rows = [line[0].rstrip(" \t").split("\t") for line in lines]
+    width = mode(map(len, rows)) if rows else 0
+    cells = list(zip(*(row for row in rows if len(row) == width), strict=True))
     if written := named or ((declared := _DECLARATION.search(sample)) and declared[1]):
-        columns = [_NAMES.get(name, name) for name in re.split(r"[\s,]+", written.upper().strip())]
+        names = re.findall(r"[^\s,/]+", written.upper())  # a slash ends the name of a set
+        columns = [_NAMES.get(name, name) for name in names]
         if "FORM" not in columns:
             raise MweError(f"{path}: --columns must list word, as in word,tag,lemma.")
     else:
@@ -121,7 +130,7 @@ def _parse(block: Block, lang: str) -> Tokens:
             strings["POS"] = strings["TAG"].map(_universal)
 
     sentences = tags(r"</?(?:s|sentence)[ >]", is_tag)
-    breaks = sentences | block.blank | tags(r"</?(?:p|head|u|doc|text)[ >]", is_tag)
+    breaks = sentences | block.blank | tags(r"</?(?:p|paragraph|head|u|doc|text)[ >]", is_tag)
     # In a document without sentence tags, the rule for raw text decides the rest.
     split = np.repeat(np.logical_or.reduceat(sentences, block.bounds[:-1]), np.diff(block.bounds))
     starts = np.where(words.after(breaks), 1, np.where(split[words.lines], -1, 0))
@@ -130,7 +139,9 @@ def _parse(block: Block, lang: str) -> Tokens:
 
 
 def _lemma(written: str) -> str:
-    lemma = unescape(written, _ENTITIES)
+    """Decode a lemma. Of a set such as `|lie|lay|`, take the first."""
+    is_set = written.startswith("|") and written.endswith("|")
+    lemma = unescape(written.split("|")[1] if is_set else written, _ENTITIES)
     return "" if lemma in _NO_LEMMA else lemma
 
 

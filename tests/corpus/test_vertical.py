@@ -70,3 +70,29 @@ def test_faults_name_their_own_file_and_line(saved, documents):
     good, bad = saved("a.vrt", "a\tDT\n"), saved("b.vrt", "<doc>\nb\tNN\n<doc>\nc\tNN\tc\n")
     with pytest.raises(mwe.MweError, match=r"b\.vrt, line 4: expected 2 tab-separated columns"):
         documents([good, bad])
+
+
+def test_korps_sets_and_paragraphs(saved):
+    lines = [
+        "<!-- #vrt positional-attributes: word lemma/ -->",
+        '<text datefrom="19900131">',
+        "<paragraph>",
+        "mice\t|mousy|mouse|",
+        "</paragraph>",
+        "cats\t|",
+        "dogs\t__UNDEF__",
+    ]
+    [doc] = mwe.read(saved("a.vrt", "\n".join(lines)), date_field="datefrom")
+    assert [token.lemma_ for token in doc] == ["mousy", "cat", "dog"]
+    assert [sentence.text for sentence in doc.sents] == ["mice", "cats dogs"]
+    assert doc._.mwe_date == "1990-01-31"
+
+
+def test_a_reference_ends_in_a_semicolon(saved, documents):
+    path = saved("a.vrt", '<doc id="?a=1&copy=2&amp;caf&#233;">\na\n')
+    assert documents(path) == [("?a=1&copy=2&café", None, "a")]
+
+
+def test_a_short_line_is_the_one_at_fault(saved, documents):
+    with pytest.raises(mwe.MweError, match="line 3: expected 2 tab-separated columns, not 1"):
+        documents(saved("a.vrt", "a\tDT\nb\tNN\nc NN\n"))
