@@ -24,6 +24,7 @@ _SEPARATORS = ",;\t|"
 _HEAD_CHARACTERS = 4_000_000
 _SAMPLE_LINES = 50
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.\s])\d{3}(?:\1\d{3})*")
+_FENCE = re.compile(r"```+ *\S* *")
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"[^"]*+(?:""[^"]*+)*+(?:" *(?![^\t\r\n])|\Z)')
 
 
@@ -115,7 +116,7 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
         try:
             for number, cells in enumerate(reader, 1):
                 # What is copied from a chat or a README may come with its code fence.
-                yield number, [] if len(cells) == 1 and cells[0].startswith("```") else cells
+                yield number, [] if len(cells) == 1 and _FENCE.fullmatch(cells[0]) else cells
         except csv.Error as error:
             if "limit" in str(error):
                 what = f"{path}, row {number + 1}: a cell"

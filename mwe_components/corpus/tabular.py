@@ -69,7 +69,8 @@ def read_parquet(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
 
     try:
         with open_bytes(path) as file:
-            parquet = ParquetFile(file)
+            # Spark's timestamps, read as nanoseconds, would wrap around before 1677.
+            parquet = ParquetFile(file, coerce_int96_timestamp_unit="us")
             flat = [each.name for each in parquet.schema_arrow if not pa.types.is_nested(each.type)]
             yield from _arrow_entries(parquet.iter_batches(_BATCH_ROWS, columns=flat))
     except (pa.ArrowException, OverflowError) as error:

@@ -1,3 +1,7 @@
+from datetime import datetime
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
@@ -62,3 +66,14 @@ def test_faults_name_the_row(saved, content, message):
 )
 def test_target_lists(saved, name, content, targets):
     assert read_targets(saved(name, content)) == (targets or ["red tape", "target"])
+
+
+def test_a_text_may_start_with_a_code_fence(saved, documents):
+    path = saved("a.csv", '```csv\ntext\n"```py\nx\n```"\nb\n```\n')
+    assert [text for _, _, text in documents(path)] == ["```py\nx\n```", "b"]
+
+
+def test_sparks_timestamps_reach_before_1677(tmp_path, documents):
+    table = pa.table({"text": ["a"], "date": [datetime(1500, 3, 1)]})
+    pq.write_table(table, tmp_path / "a.parquet", use_deprecated_int96_timestamps=True)
+    assert documents(tmp_path / "a.parquet") == [(None, "1500-03-01", "a")]
