@@ -10,10 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from ..corpus.tables import FORMULA
 from ..errors import MweError
 
-# What a spreadsheet would take for a formula, also behind apostrophes, so that reading can undo it.
-_FORMULA = r"^('*[=+\-@\t\r])"
 _BOM = codecs.BOM_UTF8
 _BATCH = 200_000
 # Columns whose cells may all look like numbers or dates.
@@ -51,7 +50,7 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 def write_rows(table: pd.DataFrame, file: BinaryIO, *, header: bool) -> None:
     """Write a table, or a further part of one."""
     arrow = pa.Table.from_pandas(table, preserve_index=False)
-    cells = [_replace(column, _FORMULA, r"'\1") for column in arrow.columns]
+    cells = [_replace(column, f"^{FORMULA}", r"'\1") for column in arrow.columns]
     if header:
         file.write(_BOM + ",".join(table.columns).encode() + b"\n")
     options = pyarrow.csv.WriteOptions(include_header=False)
@@ -70,7 +69,7 @@ def read_table(path: Path, columns: Collection[str] | None = None) -> pd.DataFra
     except (OSError, pa.ArrowException) as error:
         cause = "there is no such file" if isinstance(error, FileNotFoundError) else error
         raise MweError(f"{path}: {' '.join(str(cause).split())}.") from error
-    cells = [_replace(column, "^'" + _FORMULA[1:], r"\1") for column in arrow.columns]
+    cells = [_replace(column, f"^'{FORMULA}", r"\1") for column in arrow.columns]
     return pa.table(cells, arrow.column_names).to_pandas()
 
 

@@ -12,7 +12,9 @@ from .sheets import Row, column_key, read_sheets
 
 TITLE_ROWS = 50
 _USUAL = {"id", "date", "year"}
-_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
+# What a spreadsheet would take for a formula, also behind apostrophes, so that reading can undo it.
+FORMULA = r"('*[=+\-@\t\r])"
+_GUARD = re.compile(f"^'(?={FORMULA})")
 
 
 @dataclass(frozen=True)
