@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 import spacy
 from pandas.testing import assert_frame_equal
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 import mwe_components as mwe
 from mwe_components.api.tables import read_table
@@ -45,6 +45,28 @@ def test_cupt(fitted, jsonl, tmp_path):
     assert codes == ["*", "*", "*", "1:", "*", "1", "2:", "*", "2", "*"]
     [doc] = mwe.read(tmp_path / "out.cupt")
     assert (doc.text, doc._.mwe_date) == ("No. She tied it with red-tape.", "1950")
+
+
+def test_cupt_has_a_tree_without_white_space_and_composed_letters(fitted, blank, tmp_path):
+    words = ["\n", "cafe\u0301", " ", "red", "tape"]
+    parse = {"heads": [0, 0, 1, 4, 2], "deps": ["ROOT", "dep", "dep", "amod", "obj"]}
+    parsed = Doc(blank.vocab, words, tags=["_SP", "N Sg", "_SP", "A", "N"], **parse)
+    mwe.tag(fitted, [parsed], tmp_path / "out.cupt")
+    lines = (tmp_path / "out.cupt").read_text("utf-8").splitlines()
+    rows = [line.split("\t") for line in lines if line[:1].isdigit()]
+    assert [(row[1], row[4], row[6], row[7]) for row in rows] == [
+        ("caf\xe9", "N_Sg", "0", "root"),
+        ("red", "A", "3", "amod"),
+        ("tape", "N", "1", "obj"),
+    ]
+    assert "# text = caf\xe9 red tape" in lines
+
+
+def test_cupt_gives_each_sentence_its_own_id(fitted, jsonl, tmp_path):
+    row = {"id": "a", "text": "red tape", "target": "red tape", "start": 0, "end": 8}
+    mwe.tag(fitted, jsonl([row, row]), tmp_path / "out.cupt")
+    lines = (tmp_path / "out.cupt").read_text("utf-8").splitlines()
+    assert [line.split()[-1] for line in lines if "source_sent_id" in line] == ["a-1", "a-2"]
 
 
 def test_a_marked_row_is_labelled_where_it_is_marked(fitted, jsonl, tmp_path):
