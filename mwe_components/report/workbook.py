@@ -26,7 +26,8 @@ _ESCAPES = [
     (">", "&gt;"),
     (r"\r", "&#13;"),
     (r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]", "\ufffd"),  # XML cannot hold these
-    (r"_(x[0-9A-Fa-f]{4}_)", r"_x005F_\1"),  # Excel would decode this
+    # Excel would decode _x0041_, whose last underscore may open another such escape.
+    (r"_(x[0-9A-Fa-f]{4})", r"_x005F_\1"),
 ]
 _END = b"</sheetData>"
 

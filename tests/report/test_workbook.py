@@ -8,7 +8,7 @@ from mwe_components.report import workbook
 
 def test_cells_keep_their_types_and_text_is_never_a_formula(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "_BATCH", 2)
-    texts = ["=SUM(A1)", " <b>&amp;\r\n", "1976", "_x0041_ ő κ", "bell\x07", None]
+    texts = ["=SUM(A1)", " <b>&amp;\r\n", "1976", "_x0041_x0042_ ő κ", "bell\x07", None]
     numbers = [1.5, 1e-300, np.nan, np.inf, -2.0, 0.1]
     table = pd.DataFrame({"text": texts, "number": numbers, "count": range(6), "flag": True})
     path = tmp_path / "book.xlsx"
