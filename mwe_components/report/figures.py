@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from .findings import certainty, headline
 from .stories import Story, axis_ticks
-from .style import COLOURS, DASHES, MARKERS, Plot, save_figure, styled
+from .style import Plot, save_figure, styled, usage_look
 from .text import printable, shortened
 
 _NO_GLYPH = "Glyph "
@@ -37,6 +37,7 @@ def history_figure(story: Story) -> Figure:
         figure.set_layout_engine("none")
         shares, frequency = figure.add_axes(box(1.6, 1.9)), figure.add_axes(box(0.35, 0.9))
         _draw_shares(shares, story)
+        _draw_onset(shares, story)
         _draw_frequency(frequency, story)
         ticks = axis_ticks(story.periods)
         for axes in (shares, frequency):
@@ -82,29 +83,31 @@ def candidates_figure(candidates: pd.DataFrame, measure: str) -> Figure:
 def _draw_shares(axes: Axes, story: Story) -> None:
     x = story.attested + 0.5
     for usage, shares in enumerate(story.shares):
-        colour, words = COLOURS[usage % len(COLOURS)], ", ".join(story.words(usage)[:6])
+        look, words = usage_look(usage), ", ".join(story.words(usage)[:6])
         name = story.label(usage) + f" ({story.verdict['verdict']})" * (usage == story.changed)
-        axes.fill_between(x, story.low[usage], story.high[usage], color=colour, alpha=0.13, lw=0)
+        low, high = story.low[usage], story.high[usage]
+        axes.fill_between(x, low, high, color=look["color"], alpha=0.13, lw=0)
         axes.plot(
             x,
             shares,
-            color=colour,
-            linestyle=DASHES[usage % len(DASHES)],
-            marker=MARKERS[usage % len(MARKERS)],
+            **look,
             markersize=3.5 if len(x) <= 2 * _MOST_COUNTS else 1.5,
             label=shortened(printable(name + f": {words}" * bool(words)), 90),
         )
     axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
     axes.set(ylim=(-0.04, 1.04), ylabel="Share, with 95% interval")
-    if story.onset:
-        low, onset, high = story.onset
-        axes.axvline(onset, color="black", linewidth=0.8)
-        above = axes.get_xaxis_transform()
-        axes.plot([low, high], [1, 1], "|-", color="black", lw=0.8, transform=above, clip_on=False)
-        side = ("left", "center", "right")[
-            int(np.digitize(onset / story.periods.count, [0.1, 0.9]))
-        ]
-        axes.text(onset, 1.045, f"onset {story.verdict['onset']}", transform=above, ha=side, size=8)
+
+
+def _draw_onset(axes: Axes, story: Story) -> None:
+    if story.onset is None:
+        return
+    low, onset, high = story.onset
+    axes.axvline(onset, color="black", linewidth=0.8)
+    above = axes.get_xaxis_transform()
+    axes.plot([low, high], [1, 1], "|-", color="black", lw=0.8, transform=above, clip_on=False)
+    place = onset / story.periods.count
+    side = "left" if place < 0.1 else "center" if place < 0.9 else "right"
+    axes.text(onset, 1.045, f"onset {story.verdict['onset']}", transform=above, ha=side, size=8)
 
 
 def _draw_frequency(axes: Axes, story: Story) -> None:
@@ -114,7 +117,7 @@ def _draw_frequency(axes: Axes, story: Story) -> None:
     edges = (story.attested[:, None] + np.array([0.1, 0.9])).ravel()
     for usage in reversed(range(len(tops))):
         steps = np.column_stack([tops[usage], np.zeros(len(story.attested))]).ravel()[:-1]
-        axes.stairs(steps, edges, fill=True, color=COLOURS[usage % len(COLOURS)], lw=0)
+        axes.stairs(steps, edges, fill=True, color=usage_look(usage)["color"], lw=0)
     axes.set(ylim=(0, tops.max() * 1.05 or 1), ylabel=unit.replace(" words", "\nwords"))
     axes.yaxis.set_major_locator(MaxNLocator(3))
     axes.yaxis.set_major_formatter(lambda value, _: _brief(value))

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..usage.emergence import INSUFFICIENT
+from ..usage.trend import DIPPED, FALLING, NEW, PEAKED, RISING
 from .stories import Story
 from .text import counted
 
 _TRENDS = {
-    "new": "The expression itself is new",
-    "rising": "The expression itself has become more frequent",
-    "falling": "The expression itself has become rarer",
+    NEW: "The expression itself is new",
+    RISING: "The expression itself has become more frequent",
+    FALLING: "The expression itself has become rarer",
+    PEAKED: "The expression itself became more frequent, and then rarer",
+    DIPPED: "The expression itself became rarer, and then more frequent",
 }
 
 
@@ -27,7 +31,7 @@ def headline(story: Story) -> str:
     """Say what happened, and since when."""
     row = story.verdict
     if story.changed is None:
-        if row["verdict"] == "insufficient":
+        if row["verdict"] == INSUFFICIENT:
             return "There are too few occurrences, early or late, to judge."
         return "No change of usage was found."
     name = "" if row["usage"].isdecimal() else f", {story.label(story.changed)},"
@@ -57,7 +61,7 @@ def remarks(story: Story) -> list[str]:
     if usage is not None and story.onset:
         since = story.attested >= int(story.onset[1])
         if total := story.counts[:, since].sum():
-            start = story.periods.date_of(int(story.onset[1]) * story.periods.length)
+            start = story.periods.names[int(story.onset[1])]
             share = story.counts[usage, since].sum() / total
             said.append(f"It makes up {share:.0%} of the occurrences from {start} on.")
         if "idiomatic" in row:
@@ -81,5 +85,5 @@ def _rise(story: Story, usage: int) -> str:
     rest = totals.sum() - sizes
     before, after = hits / np.maximum(sizes, 1), (own.sum() - hits) / np.maximum(rest, 1)
     cut = int(((after - before) * np.sqrt(sizes * rest)).argmax())
-    date = story.periods.date_of(int(story.attested[cut + 1]) * story.periods.length)
+    date = story.periods.names[story.attested[cut + 1]]
     return f", from {before[cut]:.0%} of the occurrences before {date} to {after[cut]:.0%} since"

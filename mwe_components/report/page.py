@@ -8,6 +8,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..periods import Periods
+from ..usage.emergence import INSUFFICIENT
 from . import findings
 from .contents import candidate_table, story_entries, to_json
 from .lines import CONFIDENT
@@ -43,7 +44,7 @@ def render_page(
         summary.append(findings.overview(stories, trace["screened"]))
     if discovery := records.get("discover"):
         data["candidates"] = candidate_table(tables, discovery["settings"]["rank_by"], notes)
-        summary.append(f"Ranked {counted(len(tables['candidates']), 'candidate')}.")
+        summary.append(_ranked(tables["candidates"]))
     page = _render(
         "report.html",
         data=to_json(data),
@@ -68,8 +69,11 @@ def render_candidates(candidates: pd.DataFrame) -> str:
     columns = ["rank", "expression", "pattern", "score", "count", "documents", "rivals"]
     best = candidates[columns].head(_NOTEBOOK_ROWS).fillna({"rivals": ""})
     table = best.to_html(index=False, float_format="{:.2f}".format, na_rep="", border=0)
-    summary = f"Ranked {counted(len(candidates), 'candidate')}."
-    return f'<div class="tex2jax_ignore mathjax_ignore"><p>{summary}</p>{table}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore"><p>{_ranked(candidates)}</p>{table}</div>'
+
+
+def _ranked(candidates: pd.DataFrame) -> str:
+    return f"Ranked {counted(len(candidates), 'candidate')}."
 
 
 def _left_out(records: Records, stories: Sequence[Story]) -> list[str]:
@@ -84,7 +88,7 @@ def _left_out(records: Records, stories: Sequence[Story]) -> list[str]:
             )
         if absent := trace["absent"]:
             said.append(f"No dated document has these targets: {_shown(absent)}.")
-        if thin := sum(story.verdict["verdict"] == "insufficient" for story in stories):
+        if thin := sum(story.verdict["verdict"] == INSUFFICIENT for story in stories):
             said.append(f"{counted(thin, 'expression')} had too few occurrences to judge.")
     if discovery := records.get("discover"):
         if (floor := discovery["settings"]["min_count"]) > 1:

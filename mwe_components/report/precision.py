@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, PercentFormatter, StrMethodFormatter
 
-from .style import COLOURS, DASHES, styled
+from .style import COLOURS, DASHES, Plot, styled
 
 
 def precision_figure(curves: pd.DataFrame) -> Figure:
@@ -16,7 +16,7 @@ def precision_figure(curves: pd.DataFrame) -> Figure:
         dash, colour = divmod(place, len(COLOURS) - 1)
         looks[name] = {"color": COLOURS[colour], "linestyle": DASHES[dash % len(DASHES)]}
     with styled():
-        figure = Figure(figsize=(7, 0.6 + 2.9 * len(patterns)))
+        figure = Plot(figsize=(7, 0.6 + 2.9 * len(patterns)))
         panels = figure.subplots(len(patterns), squeeze=False)[:, 0]
         lines = {}
         for axes, (pattern, rows) in zip(panels, patterns, strict=True):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..periods import Periods
+from ..usage.emergence import EMERGED, SHIFTED
 
 _ONSETS = ("onset_low", "onset", "onset_high")
 
@@ -37,7 +38,7 @@ class Story:
 
     @property
     def is_flagged(self) -> bool:
-        return self.verdict["verdict"] in ("emerged", "shifted")
+        return self.verdict["verdict"] in (EMERGED, SHIFTED)
 
     @property
     def changed(self) -> int | None:

@@ -14,7 +14,7 @@ from matplotlib.font_manager import get_font_names
 # Okabe and Ito's colours, without the yellow that vanishes on white.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000")
 DASHES = ("solid", "dashed", "dotted", "dashdot")
-MARKERS = "os^Dv"
+_MARKERS = "os^Dv"
 
 # Matplotlib's own font has Latin, Greek and Cyrillic. These add other scripts, where installed.
 _FALLBACKS = (
@@ -53,6 +53,12 @@ class Plot(Figure):
         with styled(), BytesIO() as image:
             self.savefig(image, format="png", dpi=120)
             return image.getvalue()
+
+
+def usage_look(usage: int) -> dict[str, Any]:
+    """Give the colour, dashes and marker of a usage's line."""
+    looks = {"color": COLOURS, "linestyle": DASHES, "marker": _MARKERS}
+    return {name: values[usage % len(values)] for name, values in looks.items()}
 
 
 @contextmanager

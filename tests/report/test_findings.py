@@ -74,3 +74,10 @@ def test_ticks_are_round_years_or_starts_of_periods():
 def test_file_names_are_safe_and_distinct():
     names = ["../a/b", "A b", "a b 2", "con", "?!", "Ő κ", "x" * 300]
     assert file_stems(names) == ["a-b", "a-b-2", "a-b-2-2", "con-2", "expression", "ő-κ", "x" * 50]
+
+
+@pytest.mark.parametrize(
+    ("trend", "ending"), [("peaked", "and then rarer."), ("dipped", "and then more frequent.")]
+)
+def test_a_turn_in_frequency_is_told(trend, ending):
+    assert findings.remarks(story("shifted", trend=trend))[-1].endswith(ending)

@@ -6,6 +6,8 @@ import pytest
 
 import mwe_components as mwe
 from mwe_components.report import contents
+from mwe_components.report.agreement import agreement_figure
+from mwe_components.report.style import save_figure
 
 
 def test_every_target_gets_sound_figures_inside_the_folder(reported):
@@ -110,3 +112,13 @@ def test_results_give_concordances(reported, red_tape):
 def test_run_has_diagnostics_unless_told_not_to(jsonl, red_tape, tmp_path, given, used):
     results = mwe.run(jsonl(red_tape), tmp_path / "out", targets="red tape", diagnostics=given)
     assert [each.record["settings"]["diagnostics"] for each in results] == [used, used]
+
+
+def test_control_characters_leave_the_agreement_figure_well_formed(tmp_path):
+    names = {"expression": "red\x07tape", "label": "a\x01", "usage": [None, "b\x02"]}
+    shares = pd.DataFrame(
+        names | {"source": ["labelled", "inferred"], "period": "1990", "share": 1}
+    )
+    scores = pd.DataFrame({"expression": ["red\x07tape"], "labelled": 1, "ari": 1.0})
+    save_figure(agreement_figure(shares, scores), tmp_path / "shares")
+    assert ElementTree.parse(tmp_path / "shares.svg").getroot().tag.endswith("svg")

@@ -4,6 +4,7 @@ const MARKERS = [
   "m-3.2 0a3.2 3.2 0 1 0 6.4 0a3.2 3.2 0 1 0-6.4 0", "m-3-3h6v6h-6z", "m0-4 4 7h-8z",
   "m0-4 4 4-4 4-4-4z", "m0 4 4-7h-8z",
 ];
+const INK = "#1d232a";
 const cycled = (values, index) => values[index % values.length];
 const colour = (usage) => cycled(data.colours, usage);
 const label = (x, y, anchor, text, more = {}) =>
@@ -50,7 +51,7 @@ function smallChart(story) {
   return svg("svg", { viewBox: "0 0 240 76", role: "img", "aria-label": name },
     bars(story, "frequency", x, (value) => 60 - (54 * value) / most),
     rule("M0 60.5H240", "#c6c3bb"),
-    story.onset && rule(`M${x(story.onset[1])} 0V64`, "#1d232a"),
+    story.onset && rule(`M${x(story.onset[1])} 0V64`, INK),
     label(0, 75, "start", data.periods[0]),
     label(240, 75, "end", data.periods.at(-1)));
 }
@@ -65,7 +66,7 @@ function onsetMark(story, x, top, bottom) {
   const place = story.onset[1] / data.periods.length;
   const anchor = place > 0.8 ? "end" : place < 0.2 ? "start" : "middle";
   return svg("g", { class: "onset" },
-    rule(`M${onset} ${top}V${bottom}M${low} ${top - 4}v8m0-4H${high}m0-4v8`, "#1d232a"),
+    rule(`M${onset} ${top}V${bottom}M${low} ${top - 4}v8m0-4H${high}m0-4v8`, INK),
     label(onset, top - 8, anchor, `onset ${story.onsetDate}`, { class: "strong" }));
 }
 

@@ -2,13 +2,16 @@ const FINDINGS_AT_ONCE = 20;
 const badge = (story) => html("span", { class: `verdict ${story.verdict}` }, story.verdict);
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const storyLink = (index, text, more = {}) => html("a", { href: `#expression-${index + 1}`, ...more }, text);
+const sentences = (story, lead = {}) => [
+  html("p", lead, `${story.headline} ${story.certainty}`),
+  html("p", { class: "remarks" }, story.remarks.join(" ")),
+];
 
 function findingCard([index, story]) {
   return html("li", { class: "card finding" },
     html("div", {},
       html("h3", {}, storyLink(index, story.expression, { id: `finding-${index + 1}`, dir: "auto" }), badge(story)),
-      html("p", {}, `${story.headline} ${story.certainty}`),
-      html("p", { class: "remarks" }, story.remarks.join(" "))),
+      sentences(story)),
     smallChart(story));
 }
 
@@ -74,8 +77,7 @@ function showStory(index) {
     html("header", {},
       html("p", { class: "eyebrow" }, `${counted(story.occurrences, "occurrence")} in ${counted(story.documents, "document")}`),
       title,
-      html("p", { class: "lead" }, `${story.headline} ${story.certainty}`),
-      html("p", { class: "remarks" }, story.remarks.join(" "))),
+      sentences(story, { class: "lead" })),
     html("div", { class: "card" },
       html("div", { class: "legend" }, story.usages.map((usage, n) => html("span", {}, key(n), capital(usage.label)))),
       chart,
