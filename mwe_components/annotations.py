@@ -6,7 +6,7 @@ a `DocBin(store_user_data=True)`.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +61,11 @@ class Document(NamedTuple):
     def from_user_data(cls, data: Mapping[Any, Any]) -> "Document":
         """Invert `user_data`."""
         return cls(data.get(_ID), data.get(_DATE), data.get(_WEIGHT, 1), tuple(_marks_in(data)))
+
+    @classmethod
+    def from_columns(cls, *columns: Iterable[Any]) -> "list[Document]":
+        """Invert `zip(*documents)`, without a Python call for each."""
+        return list(map(tuple.__new__, repeat(cls), zip(*columns, strict=True)))
 
     def user_data(self) -> dict[Any, Any]:
         """Return this document as a Doc's `user_data`."""

@@ -36,3 +36,9 @@ def rank_in_run(values: Ints) -> Ints:
     """Number the members of each run of equal values from 0."""
     starts = run_starts(values)
     return np.arange(len(values)) - np.repeat(starts, np.diff(starts, append=len(values)))
+
+
+def narrowed(values: Ints) -> Ints:
+    """Return whole numbers in the smallest type that holds them, for storing."""
+    low, high = int(values.min(initial=0)), int(values.max(initial=0))
+    return values.astype(np.min_scalar_type(min(low, -high - 1) if low else high), copy=False)

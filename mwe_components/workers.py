@@ -11,21 +11,14 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 import cloudpickle
-import loky
 from tqdm import tqdm
 
+from . import processes
 from .cluster import cluster
 from .errors import MweError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-# The processes are the parallelism: threads inside them would only compete.
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-# glibc would return each shard's arrays to the system, and fault them in again for the next.
-_KEEP_MEMORY = dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(1 << 28))
-# loky would take a worker's caches for a leak, and restart it.
-_KEEP_MEMORY["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e12"
 
 
 @dataclass(frozen=True)
@@ -52,25 +45,20 @@ class Workers:
     def release(self) -> None:
         """Stop the local processes, which frees their caches. The next `map` starts new ones."""
         if self.scheduler is None and self.jobs != 1:
-            self._executor().shutdown()
-
-    def _executor(self) -> Executor:
-        # loky's processes need no `if __name__ == "__main__"` in the user's script.
-        jobs = self.jobs or loky.cpu_count()
-        return loky.get_reusable_executor(jobs, timeout=60, env=_ONE_THREAD | _KEEP_MEMORY)
+            processes.stop(processes.count(self.jobs))
 
     def _map(self, function: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
         if self.scheduler is not None:
             with cluster(self.scheduler) as (executor, threads):
                 yield from _in_order(executor, 2 * threads, function, items)
             return
-        jobs = self.jobs or loky.cpu_count()
+        jobs = processes.count(self.jobs)
         first = list(islice(items, 2))
         if jobs == 1 or len(first) < 2:
             yield from map(function, chain(first, items))
             return
         try:
-            yield from _in_order(self._executor(), 2 * jobs, function, chain(first, items))
+            yield from _in_order(processes.pool(jobs), 2 * jobs, function, chain(first, items))
         except BrokenExecutor as error:
             raise MweError(
                 "A worker process died, most likely out of memory. Try fewer processes with -j."

@@ -20,7 +20,7 @@ LAYERS = [
     "matching",
     "annotations",
     "workers",
-    "settings periods cluster sparse",
+    "settings periods processes cluster sparse arrow",
     "arrays errors",
 ]
 DEPTHS = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}

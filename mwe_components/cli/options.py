@@ -9,7 +9,8 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
-from ..settings import Settings
+from ..settings import Settings, WorkerSettings
+from .startup import start
 
 Inputs = Annotated[
     list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or a store.")
@@ -29,6 +30,8 @@ def with_settings(
         @wraps(command)
         def call(**given: Any) -> None:
             typed = {name: value for name, value in given.items() if value not in (None, [])}
+            if WorkerSettings in groups:
+                start(command.__name__, typed)
             _check_output(command.__name__, typed)
             command(**typed)
 

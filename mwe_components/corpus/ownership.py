@@ -1,6 +1,8 @@
 """Which files in a folder this package wrote. Each job lists its own in a JSON record."""
 
 import json
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +43,13 @@ def is_plain_name(name: str) -> bool:
 
 def checksum(path: Path) -> str:
     """Return the CRC-32 of a file."""
-    crc = 0
     with path.open("rb") as file:
-        while block := file.read(1 << 22):
-            crc = isal_zlib.crc32(block, crc)
+        return checksum_of(iter(partial(file.read, 1 << 22), b""))
+
+
+def checksum_of(blocks: Iterable[bytes]) -> str:
+    """Return the CRC-32 of some bytes."""
+    crc = 0
+    for block in blocks:
+        crc = isal_zlib.crc32(block, crc)
     return f"{crc:08x}"

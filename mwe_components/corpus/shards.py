@@ -12,20 +12,32 @@ import numpy as np
 from isal import isal_zlib
 from spacy.attrs import IDS
 from spacy.strings import get_string_id
-from srsly.msgpack import Packer, Unpacker
+from srsly.msgpack import Packer
 
 from ..annotations import Document, pack_spans
 from ..arrays import Ints, bounds_of
 from ..errors import MweError
 from ..matching.column import Column
 from ..matching.tokens import Tokens
+from . import packing
 
 _NAMES = {number: name for name, number in IDS.items()}
+_MAP, _BYTES, _LIST = 0x80, 0xC6, 0xDD  # msgpack's headers. That of a map has its size added.
+_PACKED = Packer(use_bin_type=True).pack("mwe_tokens")
 
 
 def encode(tokens: Tokens) -> bytes:
     """Serialise tokens as `DocBin(store_user_data=True)` would."""
     return isal_zlib.compress(Packer(use_bin_type=True).pack(message(tokens)), 1)
+
+
+def encode_shard(tokens: Tokens) -> bytes:
+    """Serialise a DocBin whose first field, which spaCy ignores, has the same tokens packed."""
+    fields, packed = message(tokens), packing.pack(tokens, lasting=True)
+    header = bytes([_MAP + 1 + len(fields)]) + _PACKED + struct.pack(">BI", _BYTES, len(packed))
+    rest = memoryview(Packer(use_bin_type=True).pack(fields))[1:]
+    compressor = isal_zlib.compressobj(1)
+    return b"".join([*map(compressor.compress, (header, packed, rest)), compressor.flush()])
 
 
 def write_joined(messages: Iterable[dict[str, Any]], file: BinaryIO) -> None:
@@ -44,10 +56,9 @@ def write_joined(messages: Iterable[dict[str, Any]], file: BinaryIO) -> None:
             raise MweError("The text is too large for one .spacy file. Tag it in parts.")
         shared["strings"] = sorted(strings)
         compressor = isal_zlib.compressobj(1)
-        # msgpack's headers: 0x80 + n opens a map, 0xC6 bytes, and 0xDD a list.
-        file.write(compressor.compress(bytes([0x80 + len(shared) + len(sizes)]) + pack(shared)[1:]))
+        file.write(compressor.compress(bytes([_MAP + len(shared) + len(sizes)]) + pack(shared)[1:]))
         for key, size in sizes.items():
-            header = struct.pack(">BI", 0xC6 if isinstance(each[key], bytes) else 0xDD, size)
+            header = struct.pack(">BI", _BYTES if isinstance(each[key], bytes) else _LIST, size)
             file.write(compressor.compress(pack(key) + header))
             with Path(folder, key).open("rb") as spooled:
                 file.writelines(map(compressor.compress, iter(partial(spooled.read, 1 << 22), b"")))
@@ -89,12 +100,17 @@ def message(
 
 
 def decode(data: bytes, lang: str) -> Tokens:
-    """Invert `encode`."""
-    [fields] = _unpack(isal_zlib.decompress(data))
+    """Read a shard: only its packed tokens, if it has them."""
+    stream = isal_zlib.decompressobj()
+    header = stream.decompress(data, 1 + len(_PACKED) + 5)
+    if header[1:-5] == _PACKED:
+        size = int.from_bytes(header[-4:])
+        return packing.unpack(stream.decompress(stream.unconsumed_tail, size), lang)
+    [fields] = packing.unpack_all(isal_zlib.decompress(data))
     spaces = np.frombuffer(fields["spaces"], bool)
     names = [_NAMES[attribute] for attribute in fields["attrs"]]
     columns = np.frombuffer(fields["tokens"], np.uint64).reshape(len(spaces), len(names)).T
-    documents = map(Document.from_user_data, _unpack(b"".join(fields["user_data"])))
+    documents = map(Document.from_user_data, packing.unpack_all(b"".join(fields["user_data"])))
     strings = dict(zip(map(get_string_id, fields["strings"]), fields["strings"], strict=True))
     return Tokens.from_array(
         lang,
@@ -108,12 +124,6 @@ def decode(data: bytes, lang: str) -> Tokens:
 
 def _hashes(column: Column) -> Ints:
     return column.measure(get_string_id, np.uint64)
-
-
-def _unpack(data: bytes) -> list[Any]:
-    unpacker = Unpacker(use_list=False, raw=False, strict_map_key=False, max_buffer_size=0)
-    unpacker.feed(data)
-    return list(unpacker)
 
 
 def _span_groups(tokens: Tokens, keys: Collection[str], pack: Any) -> list[bytes]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pickle
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
@@ -13,19 +12,20 @@ from isal import isal_zlib
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..annotations import Document
 from ..errors import MweError
 from ..matching.lexicon import Kind
 from ..matching.tokens import Tokens
 from ..periods import Periods
-from . import shards
-from .ownership import UNFINISHED, checksum, is_plain_name
+from . import packing, shards
+from .ownership import UNFINISHED, checksum, checksum_of, is_plain_name
 
 # Raised only by a change that an earlier release would misread. It ignores keys that it lacks.
 FORMAT = 1
 MANIFEST = "manifest.json"
 DOCBIN = ".spacy"
-# Shards that a job writes for itself and then deletes are pickled, which is far quicker.
-SCRATCH = ".pickle"
+# Shards that a job writes for itself and then deletes hold only the packed tokens.
+SCRATCH = ".tokens"
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,7 @@ class Shard:
     def write(cls, tokens: Tokens, path: Path) -> "Shard":
         """Save a batch of documents, in the format that the suffix names."""
         scratch = path.suffix == SCRATCH
-        if scratch:
-            data = pickle.dumps(replace(tokens, strings=dict(tokens.strings)), protocol=5)
-        else:
-            data = shards.encode(tokens)
+        data = packing.pack(tokens) if scratch else shards.encode_shard(tokens)
         path.unlink(missing_ok=True)  # it may be a link to a finished store's shard
         path.write_bytes(data)
         others = (tokens.kinds != Kind.WORD).nonzero()[0].searchsorted(tokens.bounds)
@@ -72,13 +69,13 @@ class Shard:
             sorted({mark.key for document in tokens.documents for mark in document.marks}),
             words_by_date,
             bytes=len(data),
-            crc32=None if scratch else checksum(path),
+            crc32=None if scratch else checksum_of([data]),
         )
 
     @classmethod
     def from_entry(cls, folder: Path, entry: Mapping[str, Any]) -> "Shard":
         """Invert `entry`."""
-        # Only DocBins beside the manifest: a store from someone else must not name a pickle.
+        # A store from someone else must not lead to files outside it.
         if not is_plain_name(entry["file"]) or not entry["file"].endswith(DOCBIN):
             raise ValueError(entry["file"])
         return cls(folder / entry["file"], **{key: entry[key] for key in _SAVED if key in entry})
@@ -117,13 +114,15 @@ class Shard:
         """Read the shard's arrays. A document without an id gets its number in the corpus."""
         with self._reading():
             data = self.path.read_bytes()
-            scratch = self.path.suffix == SCRATCH
-            tokens = pickle.loads(data) if scratch else shards.decode(data, self.lang)
-        documents = [
-            document if document.id is not None else document._replace(id=str(number))
-            for number, document in enumerate(tokens.documents, self.first_number)
-        ]
-        return replace(tokens, documents=documents)
+            if self.crc32 is not None and self.crc32 != checksum_of([data]):
+                raise ValueError(self.crc32)
+            decode = packing.unpack if self.path.suffix == SCRATCH else shards.decode
+            tokens = decode(data, self.lang)
+        ids, *others = zip(*tokens.documents, strict=True)
+        if None not in ids:
+            return tokens
+        named = [str(n) if name is None else name for n, name in enumerate(ids, self.first_number)]
+        return replace(tokens, documents=Document.from_columns(named, *others))
 
 
 _SAVED = [each.name for each in fields(Shard) if each.name not in ("path", "first_number")]

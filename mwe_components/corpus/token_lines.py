@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -14,6 +14,7 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 
 from ..annotations import Document
 from ..arrays import Bools, Ints, bounds_of, ranges
+from ..arrow import bytes_of, strings_of
 from ..errors import MweError
 from ..matching.column import Column
 from ..matching.tokens import Tokens
@@ -123,11 +124,14 @@ class Block:
     def rows(self, chosen: Bools) -> "Rows":
         """Split these lines into cells."""
         lines, width = np.flatnonzero(chosen), len(self.columns)
-        cells = pc.split_pattern(self.lines.take(lines), "\t")
-        for row in np.flatnonzero(pc.list_value_length(cells).to_numpy() != width)[:1]:
-            cause = f"expected {width} tab-separated columns, not {len(cells[row])}"
+        data, bounds = bytes_of(self.lines.take(lines))
+        tabs = np.flatnonzero(data == ord("\t"))
+        counts = np.diff(tabs.searchsorted(bounds)) + 1
+        for row in np.flatnonzero(counts != width)[:1]:
+            cause = f"expected {width} tab-separated columns, not {counts[row]}"
             raise self.fault(lines[row], cause)
-        return Rows(self, lines, np.arange(len(lines)) * width, cells.flatten())
+        cuts = [bounds[:-1] - 1, *tabs.reshape(len(lines), width - 1).T, bounds[1:]]
+        return Rows(self, lines, np.arange(len(lines)), data, cuts)
 
     def tokens(
         self, lang: str, words: "Rows", strings: dict[str, Column], spaces: Bools, starts: Ints
@@ -144,19 +148,25 @@ class Block:
 
 @dataclass(frozen=True)
 class Rows:
-    """Some of a block's lines, split into cells. Row r's cells start at `cells[firsts[r]]`."""
+    """Some of a block's lines, split into cells.
+
+    Cell c of row r lies in `data`, between the bytes `cuts[c][kept[r]]` and `cuts[c + 1][kept[r]]`.
+    """
 
     block: Block
     lines: Ints
-    firsts: Ints
-    cells: pa.Array
+    kept: Ints
+    data: Ints
+    cuts: Sequence[Ints]
 
     def __getitem__(self, rows: Bools | Ints) -> "Rows":
-        return Rows(self.block, self.lines[rows], self.firsts[rows], self.cells)
+        return Rows(self.block, self.lines[rows], self.kept[rows], self.data, self.cuts)
 
     def strings(self, name: str) -> pa.Array:
         """Return a column as written."""
-        return self.cells.take(self.firsts + self.block.columns.index(name))
+        place = self.block.columns.index(name)
+        edges = np.column_stack([self.cuts[place] + 1, self.cuts[place + 1]]).ravel()
+        return strings_of(self.data, np.append(edges, len(self.data))).take(2 * self.kept)
 
     def column(self, name: str) -> Column:
         """Return a column, coded."""
@@ -207,10 +217,11 @@ def _universal_tag(tag: str) -> str:
     return "" if tag == "_" else tag.upper() if tag.upper() in UNIVERSAL_TAGS else "X"
 
 
+@lru_cache(1 << 14)
 def _features(features: str) -> str:
     """Order features as spaCy does, since it looks them up by that spelling."""
     paired = "|".join(pair for pair in features.split("|") if pair.count("=") == 1)
     return Morphology.dict_to_feats(Morphology.feats_to_dict(paired))
 
 
-_CLEANERS = {"UPOS": _universal_tag, "FEATS": _features}
+_CLEANERS: dict[str, Callable[[str], str]] = {"UPOS": _universal_tag, "FEATS": _features}

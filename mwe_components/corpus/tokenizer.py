@@ -1,15 +1,18 @@
 """spaCy's tokenisation, computed once for each distinct stretch of text between white space."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from unicodedata import is_normalized
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
 
 from ..arrays import Bools, Ints, bounds_of, ranges, run_starts
+from ..arrow import bytes_of, join_rows, strings_of
 from ..matching.column import Column
 from ..matching.tokens import Tokens
 from .rows import Text
@@ -18,7 +21,7 @@ from .splitting import bounded, split_composed
 _CHUNKS_REMEMBERED = 1_000_000
 # Goes between chunks that are tokenised in one call. No special case contains it.
 _SEPARATOR = "\x00 "
-_IS_SPACE = np.array([byte < 128 and chr(byte).isspace() for byte in range(256)])
+_NOTHING = 0  # the number of the empty chunk
 
 
 class ChunkTokenizer:
@@ -38,36 +41,50 @@ class ChunkTokenizer:
         """Tokenise a batch of texts."""
         if len(self._chunks) > _CHUNKS_REMEMBERED:
             self._forget()
-        pieces, piece_bounds = _split([text.text for text in texts])
-        chunks = self._learn(pieces.values).take(pieces.codes)
-        joined = self._joined(pieces, piece_bounds)
+        pieces, bounds = _split([text.text for text in texts])
+        coded = pieces.dictionary_encode()
+        codes, chunks = coded.indices.to_numpy().astype(np.intp), self._learn(coded.dictionary)
+        joined = self._joined(chunks, codes, bounds)
         if len(joined):
-            chunks, piece_bounds = self._merge(pieces, chunks, piece_bounds, joined)
-        lengths = np.diff(self._bounds).take(chunks)
-        rows = ranges(self._bounds.take(chunks), lengths)
-        orth = Column.of_keys(self._hashes.take(rows), self._tokenizer.vocab.strings.__getitem__)
+            firsts, merged = _merge(pieces, joined)
+            codes[firsts] = len(chunks) + merged.indices.to_numpy()
+            codes[joined] = len(chunks) + len(merged.dictionary)
+            chunks = np.concatenate([chunks, self._learn(merged.dictionary), [_NOTHING]])
+        # Each distinct chunk's tokens are coded once, with their spaces as the lowest bit.
+        sizes = np.diff(self._bounds)[chunks]
+        rows = ranges(self._bounds[chunks], sizes)
+        orth = Column.of_keys(self._hashes[rows], self._tokenizer.vocab.strings.__getitem__)
+        tokens, starts = join_rows(2 * orth.codes + self._spaces[rows], bounds_of(sizes), codes)
+        strings = {"ORTH": Column(tokens >> 1, orth.values)}
         documents = [text.document for text in texts]
-        bounds = bounds_of(lengths)[piece_bounds]
-        return Tokens(lang, documents, bounds, self._spaces.take(rows), {"ORTH": orth})
+        return Tokens(lang, documents, starts[bounds], (tokens & 1).astype(bool), strings)
 
     def _forget(self) -> None:
         # A bare vocabulary computes no lexical attributes.
         self._tokenizer = bounded(self._model, Vocab(), self._model.rules)
-        self._chunks: dict[str, int] = {}
+        self._chunks = pa.array([""], pa.large_string())
         # Chunk c has the tokens `_bounds[c]` to `_bounds[c + 1]`.
-        self._bounds: Ints = np.zeros(1, np.int64)
+        self._bounds: Ints = np.zeros(2, np.int64)
         self._hashes: Ints = np.empty(0, np.uint64)
         self._spaces: Bools = np.empty(0, bool)
+        # Each chunk's row and column in the table of joints.
+        self._edges: Ints = np.zeros((2, 1), np.int32)
 
-    def _learn(self, chunks: Sequence[str]) -> Ints:
+    def _learn(self, chunks: pa.Array) -> Ints:
         """Number these distinct chunks, and tokenise those that are new."""
-        new = [chunk for chunk in chunks if chunk not in self._chunks]
+        numbers = np.full(len(chunks) + 1, -1)
+        places = pc.index_in(self._chunks, chunks).fill_null(-1).to_numpy()
+        numbers[places] = np.arange(len(places))
+        new = np.flatnonzero(numbers[:-1] < 0)
+        written = np.array(chunks.take(new).to_pylist(), object)
         # The rare chunks with decomposed accents take a slower way, so they go apart.
-        decomposed = [c for c in new if not c.isascii() and not is_normalized("NFC", c)]
-        for group in (decomposed, new):
-            if rest := [chunk for chunk in group if chunk not in self._chunks]:
-                self._add(rest)
-        return np.array([self._chunks[chunk] for chunk in chunks], np.int64)
+        composed = np.fromiter(map(partial(is_normalized, "NFC"), written), bool, len(new))
+        for group in (composed, ~composed):
+            if group.any():
+                numbers[new[group]] = len(self._chunks) + np.arange(group.sum())
+                self._chunks = pa.concat_arrays([self._chunks, chunks.take(new[group])])
+                self._add(written[group].tolist())
+        return numbers[:-1]
 
     def _add(self, new: Sequence[str]) -> None:
         padded = [chunk if chunk[-1].isspace() else chunk + " " for chunk in new]
@@ -82,46 +99,45 @@ class ChunkTokenizer:
         self._bounds = np.concatenate([self._bounds, self._bounds[-1] + np.cumsum(sizes)])
         self._hashes = np.concatenate([self._hashes, hashes[kept]])
         self._spaces = np.concatenate([self._spaces, spaces[kept]])
-        known = len(self._chunks)
-        self._chunks.update(zip(new, range(known, known + len(new)), strict=True))
+        lefts, rights, _ = self._joints
+        edges = [
+            [lefts.get(chunk.rstrip(" ")[-1:], 0) for chunk in new],
+            [-1 if chunk[0].isspace() else rights.get(chunk[0], 0) for chunk in new],
+        ]
+        self._edges = np.hstack([self._edges, edges], dtype=np.int32)
 
-    def _joined(self, pieces: Column, bounds: Ints) -> Ints:
+    def _joined(self, chunks: Ints, codes: Ints, bounds: Ints) -> Ints:
         """List the pieces that must be tokenised together with the one before."""
-        lefts, rights, table = self._joints
-        left = pieces.measure(lambda piece: lefts.get(piece.rstrip(" ")[-1:], 0), np.int16)
-        right = pieces.measure(lambda piece: rights.get(piece[0], 0), np.int16)
-        joined = np.zeros(len(pieces) + 1, bool)
-        joined[1:-1] = table[left[:-1], right[1:]]
-        joined[:-1] |= pieces.measure(lambda piece: piece[0].isspace())
-        joined[bounds] = False
-        return np.flatnonzero(joined)
-
-    def _merge(self, pieces: Column, chunks: Ints, bounds: Ints, joined: Ints) -> tuple[Ints, Ints]:
-        runs = run_starts(joined - np.arange(len(joined)))
-        firsts, sizes = joined[runs] - 1, np.diff(runs, append=len(joined)) + 1
-        parts = pieces[ranges(firsts, sizes)].to_list()
-        merged = Column.of("".join(parts[a:b]) for a, b in pairwise(bounds_of(sizes).tolist()))
-        chunks[firsts] = self._learn(merged.values)[merged.codes]
-        return np.delete(chunks, joined), bounds - np.searchsorted(joined, bounds)
+        table, (left, right) = self._joints[2], self._edges[:, chunks]
+        places = np.flatnonzero(table.max(axis=0)[right].take(codes))
+        places = places[table[left[codes[places - 1]], right[codes[places]]]]
+        return places[~np.isin(places, bounds)]
 
 
-def _split(texts: Sequence[str]) -> tuple[Column, Ints]:
+def _merge(pieces: pa.Array, joined: Ints) -> tuple[Ints, pa.DictionaryArray]:
+    """Return the first piece of each run of joined ones, and the runs as chunks."""
+    runs = run_starts(joined - np.arange(len(joined)))
+    firsts, sizes = joined[runs] - 1, np.diff(runs, append=len(joined)) + 1
+    parts = pa.LargeListArray.from_arrays(bounds_of(sizes), pieces.take(ranges(firsts, sizes)))
+    return firsts, pc.binary_join(parts, pa.scalar("", pa.large_string())).dictionary_encode()
+
+
+def _split(texts: Sequence[str]) -> tuple[pa.Array, Ints]:
     """Cut texts after each run of ASCII white space. Also return each text's first piece."""
-    encoded = [text.encode() for text in texts]
-    data, text_bounds = b"".join(encoded), bounds_of([len(text) for text in encoded])
-    space = np.frombuffer(data.translate(_IS_SPACE.tobytes()), bool)
+    data, text_bounds = bytes_of(pa.array(texts, pa.large_string()))
+    space = (data - 9 <= 13 - 9) | (data - 28 <= 32 - 28)  # bytes wrap round below 0
     cuts = np.zeros(len(data) + 1, bool)
     np.greater(space[:-1], space[1:], out=cuts[1:-1])
     cuts[text_bounds] = True
-    offsets = np.flatnonzero(cuts)
-    pieces = pa.LargeStringArray.from_buffers(
-        len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data)
-    )
-    return Column.of_arrow(pieces), np.searchsorted(offsets, text_bounds)
+    starts = np.flatnonzero(cuts)
+    return strings_of(data, starts), np.searchsorted(starts, text_bounds)
 
 
 def _joints(plain: Tokenizer, full: Tokenizer) -> tuple[dict[str, int], dict[str, int], Bools]:
-    """Tabulate the pairs of characters that meet between two tokens of some special case."""
+    """Tabulate the pairs of characters that meet between two tokens of some special case.
+
+    A last column stands for white space beyond ASCII, which belongs with any before it.
+    """
     pairs = {
         (before.text[-1], after.text[0])
         for rule in full.rules
@@ -129,7 +145,8 @@ def _joints(plain: Tokenizer, full: Tokenizer) -> tuple[dict[str, int], dict[str
     }
     lefts = {left: code for code, left in enumerate({left for left, _ in pairs}, 1)}
     rights = {right: code for code, right in enumerate({right for _, right in pairs}, 1)}
-    table = np.zeros((len(lefts) + 1, len(rights) + 1), bool)
+    table = np.zeros((len(lefts) + 1, len(rights) + 2), bool)
+    table[:, -1] = True
     for left, right in pairs:
         table[lefts[left], rights[right]] = True
     return lefts, rights, table

@@ -1,7 +1,7 @@
 """A column of strings, coded so that work is done once per distinct string."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, repeat
 from typing import Any
@@ -86,3 +86,25 @@ class Column:
     def to_list(self) -> list[str]:
         """Return the rows as strings."""
         return list(map(self.values.__getitem__, self.codes.tolist()))
+
+
+class LazyColumns(Mapping[str, Column]):
+    """Columns that are made on first use, since most passes need only one or two."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], Column]]) -> None:
+        self._makers = makers
+        self._made: dict[str, Column] = {}
+
+    def __getitem__(self, key: str) -> Column:
+        if key not in self._made:
+            self._made[key] = self._makers[key]()
+        return self._made[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)

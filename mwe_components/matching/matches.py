@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import getitem
 
 import numpy as np
 import pandas as pd
@@ -177,11 +178,15 @@ class Matches:
         tokens = self.words.tokens
         start, end = self.extent
         left, right = self._extent(*self.window(_LINE_WINDOW))
+        first, last = tokens.token_at(
+            np.array([np.minimum(left, start), np.maximum(right, end) - 1])
+        )
+        stretches, origins = tokens.texts(first, last + 1).to_pylist(), tokens.offsets[first]
         documents = [tokens.documents[index] for index in self.documents.tolist()]
 
         def texts(starts: Ints, ends: Ints) -> pd.Series:
-            pieces = map(slice, starts.tolist(), ends.tolist())
-            return pd.Series([tokens.text[piece] for piece in pieces], dtype="str")
+            pieces = map(slice, (starts - origins).tolist(), (ends - origins).tolist())
+            return pd.Series(list(map(getitem, stretches, pieces)), dtype="str")
 
         usages = {
             "usage": (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,9 @@ from spacy.tokens import Doc
 
 from ..arrays import Bools, Ints
 from .column import Column
+from .lexicon import fold
 from .matches import Matches
-from .notation import FORM, LEMMA, plain_name, spell, typed_pair
+from .notation import FORM, LEMMA, Spelling, plain_name, spell, typed_pair
 from .pairs import PATTERNS, Pattern, find_pairs
 from .trie import Trie
 from .words import Words
@@ -21,11 +23,13 @@ class TargetFinder:
     """Finds every occurrence of the targets, overlapping ones included.
 
     `pairs` maps a pattern to the lemmas of its typed targets, and those to the targets' numbers.
+    `required` has the written words of each spelling, under the longest, if all have such words.
     """
 
     targets: Sequence[str]
     trie: Trie
     pairs: Mapping[Pattern, Mapping[str, int]] = field(default_factory=dict)
+    required: Mapping[str, Sequence[set[str]]] | None = None
 
     @classmethod
     def compile(
@@ -48,8 +52,10 @@ class TargetFinder:
             if pair is not None:
                 pairs.setdefault(patterns[pair[0]], {})[pair[1]] = number
         plain = [target for target, pair in zip(targets, typed, strict=True) if pair is None]
-        spelled = iter(spell(plain, tokenize, lemmas=lemmas, gap=gap))
-        return cls(targets, Trie([() if pair else next(spelled) for pair in typed]), pairs)
+        spelled = spell(plain, tokenize, lemmas=lemmas, gap=gap)
+        rest = iter(spelled)
+        trie = Trie([() if pair else next(rest) for pair in typed])
+        return cls(targets, trie, pairs, None if pairs else _required(spelled))
 
     @classmethod
     def of_ngrams(cls, ngrams: Sequence[str]) -> "TargetFinder":
@@ -65,6 +71,13 @@ class TargetFinder:
             read += ["POS", "MORPH", "DEP", "HEAD"]
         return read
 
+    def may_occur(self, doc: Doc) -> bool:
+        """Tell whether a Doc has the words of any target, which is quick for a short one."""
+        if self.required is None:
+            return True
+        forms = {fold(token.text) for token in doc}
+        return any(any(map(forms.issuperset, self.required.get(form, ()))) for form in forms)
+
     def __call__(self, words: Words) -> Matches:
         """Return the occurrences in text order."""
         numbers, members = self.trie.search(words)
@@ -74,6 +87,16 @@ class TargetFinder:
             found = _tightest(found[_connected(found)])
         typed = [_typed(words, *each, self.targets) for each in self.pairs.items()]
         return Matches.concat([found, *typed])
+
+
+def _required(spelled: Iterable[Iterable[Spelling]]) -> dict[str, list[set[str]]] | None:
+    required: dict[str, list[set[str]]] = {}
+    for spelling in chain.from_iterable(spelled):
+        written = {word for kind, word in spelling if kind == FORM}
+        if not written:
+            return None
+        required.setdefault(max(written, key=len), []).append(written)
+    return required
 
 
 def _typed(

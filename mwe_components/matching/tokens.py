@@ -1,17 +1,19 @@
 """Many documents' tokens as flat arrays: the form that every finder searches."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from spacy.attrs import IDS
 from spacy.tokens import Doc
 
 from ..annotations import Document
-from ..arrays import Bools, Ints, bounds_of
-from .column import Column
+from ..arrays import Bools, Ints, bounds_of, ranges
+from ..arrow import bytes_of, strings_of
+from .column import Column, LazyColumns
 from .lexicon import Kind, is_unusable, kind_of, lemmatizer
 
 STRING_ATTRIBUTES = ("ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP", "ENT_TYPE")
@@ -47,7 +49,8 @@ class Tokens:
         """Wrap the columns of `Doc.to_array`. `name` gives the string behind a hash."""
         hashes = {key: attributes[key] for key in STRING_ATTRIBUTES if key in attributes}
         numbers = {key: attributes[key].view(np.int64) for key in attributes.keys() - hashes}
-        return cls(lang, documents, bounds, spaces, _Decoded(hashes, name), numbers)
+        makers = {key: partial(Column.of_keys, keys, name) for key, keys in hashes.items()}
+        return cls(lang, documents, bounds, spaces, LazyColumns(makers), numbers)
 
     @classmethod
     def from_docs(
@@ -132,10 +135,16 @@ class Tokens:
     @cached_property
     def text(self) -> str:
         """The documents' untouched texts, end to end."""
-        spellings = [word + space for word in self.orth.values for space in ("", " ")]
-        pieces = pa.array(spellings, pa.large_string()).take(2 * self.orth.codes + self.spaces)
-        _, offsets, data = pieces.buffers()
-        return str(memoryview(data)[: np.frombuffer(offsets, np.int64)[len(self)]], "utf-8")
+        return self.texts(np.array([0]), np.array([len(self)]))[0].as_py()
+
+    def texts(self, starts: Ints, ends: Ints) -> pa.Array:
+        """Spell stretches of tokens, each with the space after it."""
+        words = pa.array(self.orth.values, pa.large_string())
+        spaced = pc.binary_join_element_wise(words, *pa.array([" ", ""], pa.large_string()))
+        index = ranges(starts, ends - starts)
+        codes = self.orth.codes[index] + len(words) * self.spaces[index]
+        data, bounds = bytes_of(pa.concat_arrays([words, spaced]).take(codes))
+        return strings_of(data, bounds[bounds_of(ends - starts)])
 
     @cached_property
     def weights(self) -> Ints:
@@ -153,26 +162,3 @@ class Tokens:
     def token_at(self, offsets: Ints) -> Ints:
         """Return the token that holds each of these characters of `text`."""
         return np.searchsorted(self.offsets, offsets, side="right") - 1
-
-
-class _Decoded(Mapping[str, Column]):
-    """Hash columns that are decoded on first use, since most passes need only one or two."""
-
-    def __init__(self, hashes: Mapping[str, Ints], name: Callable[[int], str]) -> None:
-        self._hashes = hashes
-        self._name = name
-        self._columns: dict[str, Column] = {}
-
-    def __getitem__(self, key: str) -> Column:
-        if key not in self._columns:
-            self._columns[key] = Column.of_keys(self._hashes[key], self._name)
-        return self._columns[key]
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._hashes
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._hashes)
-
-    def __len__(self) -> int:
-        return len(self._hashes)

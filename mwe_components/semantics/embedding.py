@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import svds
 
 from ..arrays import Floats, Ints
 from ..sparse import rows_of
@@ -24,6 +23,8 @@ def ppmi(counts: csr_array) -> csr_array:
 
 def embed(counts: csr_array, dimensions: int) -> Floats:
     """Return the rows of U·√Σ at unit length. A word without contexts gets zeros."""
+    from scipy.sparse.linalg import svds  # slow to import
+
     weights = ppmi(counts)
     if not weights.nnz:
         return np.zeros((counts.shape[0], 1), np.float32)

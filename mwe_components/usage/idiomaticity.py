@@ -1,7 +1,6 @@
 """Whether one usage is more idiomatic than another."""
 
 import numpy as np
-from scipy.stats import mannwhitneyu
 
 from ..arrays import Floats
 
@@ -17,6 +16,8 @@ def compare(new: Floats, old: Floats) -> str | None:
 
     Every diagnostic must differ the same way, clearly and by the Mann–Whitney test.
     """
+    from scipy.stats import mannwhitneyu  # slow to import
+
     if min(len(new), len(old)) < _LEAST_DOCUMENTS:
         return None
     test = mannwhitneyu(new, old, method="asymptotic")

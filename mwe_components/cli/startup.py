@@ -1,0 +1,22 @@
+"""Starting a job quickly, in a process that the command has to itself."""
+
+import gc
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import mwe_components as mwe
+
+
+def start(job: str, options: Mapping[str, Any]) -> None:
+    """Import a job, and fork its workers."""
+    if "spacy" in sys.modules:  # the process belongs to another program
+        return
+    gc.disable()  # imports leave no garbage, and looking for it takes a tenth of their time
+    getattr(mwe, job)
+    from .. import processes
+
+    processes.tune()
+    gc.enable()
+    if "scheduler" not in options:
+        processes.fork(processes.count(options.get("jobs")))

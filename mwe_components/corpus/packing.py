@@ -1,0 +1,81 @@
+"""Tokens as compact bytes, which load many times faster than a DocBin's columns of hashes."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from srsly.msgpack import Packer, Unpacker
+
+from ..annotations import Document, Mark
+from ..arrays import Ints, narrowed
+from ..matching.column import Column, LazyColumns
+from ..matching.lexicon import lemmatizer
+from ..matching.tokens import Tokens
+
+
+def pack(tokens: Tokens, *, lasting: bool = False) -> bytes:
+    """Serialise tokens. `lasting` adds the sentences and lemmas that rules would fill in."""
+    strings, numbers, by_type = dict(tokens.strings), dict(tokens.numbers), {}
+    if lasting:
+        numbers["SENT_START"] = np.where(tokens.sentence_starts, np.int8(1), np.int8(-1))
+        if "LEMMA" in strings:
+            strings["LEMMA"] = tokens.lemmas
+        else:
+            by_type["LEMMA"] = Column.of(map(lemmatizer(tokens.lang), tokens.orth.values))
+    fields = {
+        "documents": list(zip(*tokens.documents, strict=True)),
+        "bounds": _pack_array(tokens.bounds),
+        "spaces": np.packbits(tokens.spaces).tobytes(),
+        "strings": {name: _pack_column(column) for name, column in strings.items()},
+        "by_type": {name: _pack_column(column) for name, column in by_type.items()},
+        "numbers": {name: _pack_array(array) for name, array in numbers.items()},
+    }
+    return Packer(use_bin_type=True).pack(fields)
+
+
+def unpack(data: bytes, lang: str) -> Tokens:
+    """Invert `pack`."""
+    [fields] = unpack_all(data)
+    ids, dates, weights, marks = fields["documents"]
+    marks = [each and tuple(map(Mark._make, each)) for each in marks]
+    bounds = _array(*fields["bounds"]).astype(np.int64)
+    makers = {name: partial(_column, *each) for name, each in fields["strings"].items()}
+    for name, each in fields["by_type"].items():
+        makers[name] = partial(_by_type, _column(*each), _array(*fields["strings"]["ORTH"][1:]))
+    return Tokens(
+        lang,
+        Document.from_columns(ids, dates, weights, marks),
+        bounds,
+        np.unpackbits(np.frombuffer(fields["spaces"], np.uint8), count=bounds[-1]).view(bool),
+        LazyColumns(makers),
+        {name: _array(*each) for name, each in fields["numbers"].items()},
+    )
+
+
+def unpack_all(data: bytes) -> list[Any]:
+    """Read a series of msgpack values."""
+    unpacker = Unpacker(use_list=False, raw=False, strict_map_key=False, max_buffer_size=0)
+    unpacker.feed(data)
+    return list(unpacker)
+
+
+def _pack_array(array: Ints) -> tuple[str, bytes]:
+    array = narrowed(array)
+    return array.dtype.str, array.tobytes()
+
+
+def _pack_column(column: Column) -> tuple[Sequence[str], str, bytes]:
+    return column.values, *_pack_array(column.codes)
+
+
+def _array(dtype: str, data: bytes) -> Ints:
+    return np.frombuffer(data, dtype)
+
+
+def _column(values: Sequence[str], dtype: str, data: bytes) -> Column:
+    return Column(_array(dtype, data).astype(np.int32), values)
+
+
+def _by_type(column: Column, types: Ints) -> Column:
+    return column[types]

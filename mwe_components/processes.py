@@ -1,0 +1,68 @@
+"""The pool of local worker processes."""
+
+import ctypes
+import gc
+import multiprocessing
+import os
+import platform
+import signal
+from concurrent.futures import Executor, ProcessPoolExecutor
+
+import loky
+from threadpoolctl import threadpool_limits
+
+# The processes are the parallelism: threads inside them would only compete.
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# loky would take a worker's caches for a leak, and restart it.
+_NO_LEAK_CHECK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
+_HAS_GLIBC = platform.libc_ver()[0] == "glibc"
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _PR_SET_PDEATHSIG = -1, -3, 1
+
+_forked: dict[int, Executor] = {}
+
+
+def count(jobs: int | None) -> int:
+    """Return the number of processes: by default one per core."""
+    return jobs or loky.cpu_count()
+
+
+def pool(jobs: int) -> Executor:
+    """Return the running pool, or start one."""
+    # loky's processes need no `if __name__ == "__main__"` in the user's script.
+    return _forked.get(jobs) or loky.get_reusable_executor(
+        jobs, timeout=60, initializer=tune, env=_ONE_THREAD | _NO_LEAK_CHECK
+    )
+
+
+def stop(jobs: int) -> None:
+    """End the pool's processes."""
+    pool(jobs).shutdown()
+    _forked.clear()
+
+
+def fork(jobs: int) -> None:
+    """On Linux, start the pool as copies of this process, which spares them their imports.
+
+    That is safe only in a process that has done nothing but import.
+    """
+    if _HAS_GLIBC and jobs > 1:
+        _forked[jobs] = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _settle)
+        _forked[jobs].submit(int)  # the first task starts them all
+
+
+def tune() -> None:
+    """Set up the memory of a process that does nothing but our work."""
+    gc.freeze()
+    gc.set_threshold(100_000)  # a batch holds that many tuples, and no cycles
+    if _HAS_GLIBC:  # it would return each shard's arrays to the system, and fault them in again
+        for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(threshold, 1 << 28)
+
+
+def _settle() -> None:
+    """Make a forked process a worker, which ends quietly with its parent."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.environ.update(_ONE_THREAD)
+    threadpool_limits(1)
+    tune()
