@@ -27,9 +27,14 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 def run_starts(values: Ints) -> Ints:
     """Return the index at which each run of equal values begins."""
+    return np.flatnonzero(is_run_start(values))
+
+
+def is_run_start(values: Ints) -> Bools:
+    """Tell which values differ from the one before."""
     changed = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=changed[1:])
-    return np.flatnonzero(changed)
+    return changed
 
 
 def rank_in_run(values: Ints) -> Ints:

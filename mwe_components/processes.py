@@ -9,6 +9,7 @@ import signal
 from concurrent.futures import Executor, ProcessPoolExecutor
 
 import loky
+import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
 # The processes are the parallelism: threads inside them would only compete.
@@ -54,7 +55,9 @@ def tune() -> None:
     """Set up the memory of a process that does nothing but our work."""
     gc.freeze()
     gc.set_threshold(100_000)  # a batch holds that many tuples, and no cycles
-    if _HAS_GLIBC:  # it would return each shard's arrays to the system, and fault them in again
+    if _HAS_GLIBC:
+        pa.set_memory_pool(pa.system_memory_pool())  # so that NumPy reuses what Arrow frees
+        # glibc would return each shard's arrays to the system, and fault them in again.
         for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
             ctypes.CDLL(None).mallopt(threshold, 1 << 28)
 

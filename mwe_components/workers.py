@@ -4,7 +4,7 @@ import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
@@ -19,6 +19,8 @@ from .errors import MweError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_MOST_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Workers:
     def _map(self, function: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
         if self.scheduler is not None:
             with cluster(self.scheduler) as (executor, threads):
-                yield from _in_order(executor, 2 * threads, function, items)
+                yield from _in_order(_sent(executor, function, items), 2 * threads)
             return
         jobs = processes.count(self.jobs)
         first = list(islice(items, 2))
@@ -58,23 +60,36 @@ class Workers:
             yield from map(function, chain(first, items))
             return
         try:
-            yield from _in_order(processes.pool(jobs), 2 * jobs, function, chain(first, items))
+            yield from _in_order(
+                _sent(processes.pool(jobs), function, chain(first, items)), 2 * jobs
+            )
         except BrokenExecutor as error:
             raise MweError(
                 "A worker process died, most likely out of memory. Try fewer processes with -j."
             ) from error
 
 
-def _in_order(
-    executor: Executor, ahead: int, function: Callable[[Item], Result], items: Iterable[Item]
-) -> Iterator[Result]:
+def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Map array code, which releases the interpreter's lock, over data that this process holds."""
+    threads = min(processes.count(None), _MOST_THREADS)
+    with ThreadPoolExecutor(threads) as executor:
+        yield from _in_order((executor.submit(function, item) for item in items), threads)
+
+
+def _sent(
+    executor: Executor, function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Future[Result]]:
     # Calls travel as bytes. So the function is pickled once and unpickled once in each worker, and
     # Dask cannot take an item's lists and dataclasses apart.
     pickled = cloudpickle.dumps(function)
+    return (executor.submit(_call, pickled, pickle.dumps(item, 5)) for item in items)
+
+
+def _in_order(futures: Iterable[Future[Result]], ahead: int) -> Iterator[Result]:
     pending: deque[Future[Result]] = deque()
     try:
-        for item in items:
-            pending.append(executor.submit(_call, pickled, pickle.dumps(item, 5)))
+        for future in futures:
+            pending.append(future)
             if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:

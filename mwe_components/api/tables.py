@@ -1,7 +1,8 @@
 """Result tables as CSV files that are safe to open in a spreadsheet."""
 
 import codecs
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,9 +13,9 @@ import pyarrow.csv
 
 from ..corpus.tables import FORMULA
 from ..errors import MweError
+from ..workers import in_threads
 
-_BOM = codecs.BOM_UTF8
-_BATCH = 200_000
+_BATCH = 30_000
 # Columns whose cells may all look like numbers or dates.
 _TEXT_COLUMNS = [
     "expression",
@@ -42,19 +43,17 @@ _TEXT_COLUMNS = [
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write UTF-8 with the byte order mark by which Excel recognises it."""
+    parts = (table.iloc[start : start + _BATCH] for start in range(0, max(len(table), 1), _BATCH))
     with path.open("wb") as file:
-        for start in range(0, max(len(table), 1), _BATCH):
-            write_rows(table.iloc[start : start + _BATCH], file, header=not start)
+        write_parts(parts, file)
 
 
-def write_rows(table: pd.DataFrame, file: BinaryIO, *, header: bool) -> None:
-    """Write a table, or a further part of one."""
-    arrow = pa.Table.from_pandas(table, preserve_index=False)
-    cells = [_replace(column, f"^{FORMULA}", r"'\1") for column in arrow.columns]
-    if header:
-        file.write(_BOM + ",".join(table.columns).encode() + b"\n")
-    options = pyarrow.csv.WriteOptions(include_header=False)
-    pyarrow.csv.write_csv(pa.table(cells, arrow.column_names), file, options)
+def write_parts(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+    """Write the parts of a table, of which there is at least one, under one header."""
+    first = next(parts := iter(parts))
+    file.write(codecs.BOM_UTF8 + ",".join(first.columns).encode() + b"\n")
+    arrow = (pa.Table.from_pandas(part, preserve_index=False) for part in chain([first], parts))
+    file.writelines(in_threads(_rows, arrow))
 
 
 def read_table(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame:
@@ -77,3 +76,10 @@ def _replace(column: pa.ChunkedArray, pattern: str, replacement: str) -> pa.Chun
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
         return pc.replace_substring_regex(column, pattern, replacement)
     return column
+
+
+def _rows(table: pa.Table) -> pa.Buffer:
+    cells = [_replace(column, f"^{FORMULA}", r"'\1") for column in table.columns]
+    rows, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions(include_header=False)
+    pyarrow.csv.write_csv(pa.table(cells, table.column_names), rows, options)
+    return rows.getvalue()

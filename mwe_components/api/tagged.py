@@ -12,7 +12,7 @@ from ..corpus import shards
 from ..matching.matches import Matches
 from ..pipeline.component import Component
 from . import cupt
-from .tables import write_rows
+from .tables import write_parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +39,6 @@ def _table(results: Sequence[Tagged], annotation: Sequence[str]) -> pd.DataFrame
     lines = pd.concat(each.matches.lines(each.probabilities, labelled=True) for each in final)
     order = np.argsort(np.concatenate([each.matches.first for each in final]), kind="stable")
     return lines.iloc[order]
-
-
-def _write_csv(tables: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-    for number, table in enumerate(tables):
-        write_rows(table, file, header=not number)
 
 
 def _write_jsonl(tables: Iterable[pd.DataFrame], file: BinaryIO) -> None:
@@ -90,7 +85,7 @@ def _cupt(results: Sequence[Tagged], annotation: Sequence[str]) -> list[cupt.Sen
 
 FORMATS = {
     ".jsonl": Format(_table, _write_jsonl),
-    ".csv": Format(_table, _write_csv),
+    ".csv": Format(_table, write_parts),
     ".spacy": Format(_docbin, shards.write_joined),
     ".cupt": Format(_cupt, cupt.write_sentences),
 }

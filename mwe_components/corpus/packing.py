@@ -7,18 +7,19 @@ from typing import Any
 import numpy as np
 from srsly.msgpack import Packer, Unpacker
 
+from .. import __version__
 from ..annotations import Document, Mark
 from ..arrays import Ints, narrowed
 from ..matching.column import Column, LazyColumns
 from ..matching.lexicon import lemmatizer
-from ..matching.tokens import Tokens
+from ..matching.tokens import Tokens, Types
 
 
 def pack(tokens: Tokens, *, lasting: bool = False) -> bytes:
-    """Serialise tokens. `lasting` adds the sentences and lemmas that rules would fill in."""
+    """Serialise tokens. `lasting` adds the lemmas that the dictionary would fill in."""
     strings, numbers, by_type = dict(tokens.strings), dict(tokens.numbers), {}
+    numbers["SENT_START"] = 2 * tokens.sentence_starts.view(np.int8) - 1
     if lasting:
-        numbers["SENT_START"] = np.where(tokens.sentence_starts, np.int8(1), np.int8(-1))
         if "LEMMA" in strings:
             strings["LEMMA"] = tokens.lemmas
         else:
@@ -27,6 +28,7 @@ def pack(tokens: Tokens, *, lasting: bool = False) -> bytes:
         "documents": list(zip(*tokens.documents, strict=True)),
         "bounds": _pack_array(tokens.bounds),
         "spaces": np.packbits(tokens.spaces).tobytes(),
+        "types": (__version__, _pack_array(tokens.types.kinds), _pack_column(tokens.types.forms)),
         "strings": {name: _pack_column(column) for name, column in strings.items()},
         "by_type": {name: _pack_column(column) for name, column in by_type.items()},
         "numbers": {name: _pack_array(array) for name, array in numbers.items()},
@@ -42,7 +44,8 @@ def unpack(data: bytes, lang: str) -> Tokens:
     bounds = _array(*fields["bounds"]).astype(np.int64)
     makers = {name: partial(_column, *each) for name, each in fields["strings"].items()}
     for name, each in fields["by_type"].items():
-        makers[name] = partial(_by_type, _column(*each), _array(*fields["strings"]["ORTH"][1:]))
+        makers[name] = partial(_by_type, each, fields["strings"]["ORTH"])
+    release, kinds, forms = fields["types"]  # another release may fold or class words otherwise
     return Tokens(
         lang,
         Document.from_columns(ids, dates, weights, marks),
@@ -50,6 +53,7 @@ def unpack(data: bytes, lang: str) -> Tokens:
         np.unpackbits(np.frombuffer(fields["spaces"], np.uint8), count=bounds[-1]).view(bool),
         LazyColumns(makers),
         {name: _array(*each) for name, each in fields["numbers"].items()},
+        Types(_array(*kinds), _column(*forms)) if release == __version__ else None,
     )
 
 
@@ -77,5 +81,5 @@ def _column(values: Sequence[str], dtype: str, data: bytes) -> Column:
     return Column(_array(dtype, data).astype(np.int32), values)
 
 
-def _by_type(column: Column, types: Ints) -> Column:
-    return column[types]
+def _by_type(column: tuple[Any, ...], orth: tuple[Any, ...]) -> Column:
+    return _column(*column).take(_array(*orth[1:]))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 from unicodedata import is_normalized, normalize
 
 import numpy as np
@@ -17,6 +18,9 @@ from .limits import SPLIT_CHARACTERS
 PASSAGE_CHARACTERS = 100_000
 
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{SPLIT_CHARACTERS + 1}}}")
+_BEYOND_LATIN_1 = re.compile(r"\\U(?!000000)\w{8}|\\u(?!00)\w{4}|\\?[^\0-\xff]|(\\.)")
+# What the substitution above would misread: named characters and groups, and ignoring case.
+_OPAQUE = re.compile(r"\\N|\(\?[P(a-z]")
 # Where a passage may end, best first: after a paragraph, a sentence or a word.
 _ENDS = [re.compile(rf"(?s:.*){end}(?=\S)") for end in (r"\n\r?\n", r"[.!?。]\s", r"\s")]
 
@@ -28,15 +32,30 @@ def tokenize(tokenizer: Callable[[str], Doc], text: str) -> Doc:
     return split_composed(_bounded_twin(tokenizer) if _LONG_RUN.search(text) else tokenizer, text)
 
 
-def bounded(model: Tokenizer, vocab: Vocab, rules: dict) -> Tokenizer:
-    """Copy a tokenizer, so that it leaves a very long run of characters whole."""
+def bounded(model: Tokenizer, vocab: Vocab, rules: dict, *, ascii: bool = False) -> Tokenizer:
+    """Copy a tokenizer, so that it leaves a very long run of characters whole.
+
+    With `ascii`, the copy is quicker, and is right for ASCII text only.
+    """
     matches = model.token_match
 
     def stays_whole(run: str) -> bool:
         return len(run) > SPLIT_CHARACTERS or bool(matches and matches(run))
 
-    affixes = model.prefix_search, model.suffix_search, model.infix_finditer
-    return Tokenizer(vocab, rules, *affixes, stays_whole, model.url_match, model.faster_heuristics)
+    affixes = [model.prefix_search, model.suffix_search, model.infix_finditer]
+    prefix, suffix, infix = map(_for_ascii, affixes) if ascii else affixes
+    return Tokenizer(
+        vocab, rules, prefix, suffix, infix, stays_whole, model.url_match, model.faster_heuristics
+    )
+
+
+def _for_ascii(search: Any) -> Any:
+    """Write one character for all beyond Latin-1 in a rule, which makes its classes short."""
+    rule = getattr(search, "__self__", None)
+    if not isinstance(rule, re.Pattern) or rule.flags != re.UNICODE or _OPAQUE.search(rule.pattern):
+        return search
+    pattern = _BEYOND_LATIN_1.sub(lambda match: match[1] or "\u0100", rule.pattern)
+    return getattr(re.compile(pattern), search.__name__)
 
 
 @lru_cache(4)

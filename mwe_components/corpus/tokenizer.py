@@ -53,7 +53,7 @@ class ChunkTokenizer:
         # Each distinct chunk's tokens are coded once, with their spaces as the lowest bit.
         sizes = np.diff(self._bounds)[chunks]
         rows = ranges(self._bounds[chunks], sizes)
-        orth = Column.of_keys(self._hashes[rows], self._tokenizer.vocab.strings.__getitem__)
+        orth = Column.of_keys(self._hashes[rows], self._vocab.strings.__getitem__)
         tokens, starts = join_rows(2 * orth.codes + self._spaces[rows], bounds_of(sizes), codes)
         strings = {"ORTH": Column(tokens >> 1, orth.values)}
         documents = [text.document for text in texts]
@@ -61,7 +61,11 @@ class ChunkTokenizer:
 
     def _forget(self) -> None:
         # A bare vocabulary computes no lexical attributes.
-        self._tokenizer = bounded(self._model, Vocab(), self._model.rules)
+        self._vocab = Vocab()
+        self._full, self._quick = (
+            bounded(self._model, self._vocab, self._model.rules, ascii=each)
+            for each in (False, True)
+        )
         self._chunks = pa.array([""], pa.large_string())
         # Chunk c has the tokens `_bounds[c]` to `_bounds[c + 1]`.
         self._bounds: Ints = np.zeros(2, np.int64)
@@ -79,16 +83,18 @@ class ChunkTokenizer:
         written = np.array(chunks.take(new).to_pylist(), object)
         # The rare chunks with decomposed accents take a slower way, so they go apart.
         composed = np.fromiter(map(partial(is_normalized, "NFC"), written), bool, len(new))
-        for group in (composed, ~composed):
+        plain = np.fromiter(map(str.isascii, written), bool, len(new))
+        groups = [(plain, self._quick), (composed & ~plain, self._full), (~composed, self._full)]
+        for group, tokenizer in groups:
             if group.any():
                 numbers[new[group]] = len(self._chunks) + np.arange(group.sum())
                 self._chunks = pa.concat_arrays([self._chunks, chunks.take(new[group])])
-                self._add(written[group].tolist())
+                self._add(written[group].tolist(), tokenizer)
         return numbers[:-1]
 
-    def _add(self, new: Sequence[str]) -> None:
+    def _add(self, new: Sequence[str], tokenizer: Tokenizer) -> None:
         padded = [chunk if chunk[-1].isspace() else chunk + " " for chunk in new]
-        doc = split_composed(self._tokenizer, _SEPARATOR + _SEPARATOR.join(padded))
+        doc = split_composed(tokenizer, _SEPARATOR + _SEPARATOR.join(padded))
         hashes, spaces, starts, lengths = doc.to_array(["ORTH", "SPACY", "IDX", "LENGTH"]).T
         origins = bounds_of([len(_SEPARATOR) + len(chunk) for chunk in padded])
         owners = np.searchsorted(origins, starts.astype(np.int64), side="right") - 1

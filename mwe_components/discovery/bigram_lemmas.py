@@ -1,42 +1,50 @@
 """Bigrams by their lemmas, for comparing them with their rivals and their other inflections."""
 
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..matching.lexicon import fold, lemmatizer
 from ..sparse import cross_count, rows_of
+from ..workers import Workers, in_threads
 from .counts import LemmaPairs
 from .evidence import fixedness
 from .streams import Streams
 
+_WORDS_PER_TASK = 10_000
 
-def lemma_pairs(streams: Streams, bigrams: csr_array, first: Ints, second: Ints) -> LemmaPairs:
+
+def lemma_pairs(
+    streams: Streams, bigrams: csr_array, first: Ints, second: Ints, workers: Workers
+) -> LemmaPairs:
     """Turn a table of written forms, and the candidates `[first, second]` in it, into lemmas."""
-    lemmas, lemma_of = _lemmas(streams)
+    lemmas, lemma_of = _lemmas(streams, workers)
     size, forms = len(lemmas), len(lemma_of)
     keys, candidates = np.unique(lemma_of[first] * size + lemma_of[second], return_inverse=True)
     cells = rows_of(bigrams), bigrams.indices
     left, right = lemma_of[cells[0]], lemma_of[cells[1]]
     rows = pd.Index(keys).get_indexer(left * size + right)
-    slots = [
-        fixedness(
+
+    def fixed(slot: int) -> Floats:
+        return fixedness(
             cross_count(rows, cells[slot], bigrams.data, (len(keys), forms)),
             cross_count(lemma_of, np.arange(forms), bigrams.sum(axis=1 - slot), (size, forms)),
-            own,
+            np.divmod(keys, size)[slot],
         )
-        for slot, own in enumerate(np.divmod(keys, size))
-    ]
+
     table = cross_count(left, right, bigrams.data, (size, size))
-    return LemmaPairs(
-        lemmas, table, lemma_of[first], lemma_of[second], np.maximum(*slots)[candidates]
-    )
+    most = np.maximum(*in_threads(fixed, [0, 1]))
+    return LemmaPairs(lemmas, table, lemma_of[first], lemma_of[second], most[candidates])
 
 
-def _lemmas(streams: Streams) -> tuple[pa.Array, Ints]:
+def _lemmas(streams: Streams, workers: Workers) -> tuple[pa.Array, Ints]:
     """Return the lemmas in order, and each word's: its commonest, or else the dictionary's."""
     vocabulary = streams.vocabulary
     forms, given, counts = np.hstack(
@@ -52,7 +60,12 @@ def _lemmas(streams: Streams) -> tuple[pa.Array, Ints]:
     untagged = np.setdiff1d(np.flatnonzero(streams.counts), tagged, assume_unique=True)
     names[tagged] = names[seen.col[order[commonest]]]
     if len(untagged):
-        names[untagged] = list(map(fold, map(lemmatizer(streams.lang), names[untagged])))
+        batches = np.array_split(names[untagged], len(untagged) // _WORDS_PER_TASK + 1)
+        names[untagged] = [*chain(*workers.map(partial(_looked_up, streams.lang), batches))]
     written = pa.array(names, pa.large_string())
     lemmas = written.unique().sort()
     return lemmas, pc.index_in(written, lemmas).to_numpy().astype(np.int64)
+
+
+def _looked_up(lang: str, words: Iterable[str]) -> list[str]:
+    return list(map(fold, map(lemmatizer(lang), words)))

@@ -16,7 +16,7 @@ import pandas as pd
 from ..arrays import Ints
 from ..matching.pairs import NGRAM
 from ..sparse import cross_count
-from ..workers import Workers
+from ..workers import Workers, in_threads
 from .association import Contingency
 from .bigram_lemmas import lemma_pairs
 from .counts import Counts
@@ -56,11 +56,12 @@ def count_ngrams(
 
         keys, weights, *sides = map(np.concatenate, zip(*samples, strict=True))
         rows = pd.Index(tally.keys).get_indexer(keys)
-        neighbours = [cross_count(rows, side, weights, (len(tally), size + 1)) for side in sides]
+        count_side = partial(cross_count, rows, weights=weights, shape=(len(tally), size + 1))
+        neighbours = list(in_threads(count_side, sides))
         if length > 2:
             return Counts(NGRAM, words, tally.sums, _weakest_split(levels, size, gaps), neighbours)
         table = Contingency.of_cells(bigrams, prefixes, last)
-        pairs = lemma_pairs(streams, bigrams, prefixes, last)
+        pairs = lemma_pairs(streams, bigrams, prefixes, last, workers)
         return Counts(NGRAM, words, tally.sums, table, neighbours, pairs)
 
     for length in range(2, max_length + 1):
@@ -79,14 +80,14 @@ def _tally(
     words, weights = saved["words"], saved["weights"]
     if length == 2:
         starts = np.flatnonzero(saved["starts"])
-        prefixes = words[starts].astype(np.int64)
+        prefixes = words.take(starts).astype(np.int64)
     else:
         starts, keys = np.load(stem.with_suffix(f".{(length - 1) % 2}.npy"))
         prefixes = pd.Index(np.load(stem.with_name("frequent.npy"))).get_indexer(keys)
         both = np.flatnonzero((np.diff(starts) == 1) & (prefixes[:-1] >= 0) & (prefixes[1:] >= 0))
         starts, prefixes = starts[both], prefixes[both]
     lasts = starts + (length - 1)
-    keys = prefixes * size + words[lasts]
+    keys = prefixes * size + words.take(lasts)
     if length < max_length:
         # Not over this task's own input, since a cluster may run it again.
         np.save(stem.with_suffix(f".{length % 2}.npy"), np.stack([starts, keys]))
@@ -96,9 +97,9 @@ def _tally(
 
     sampled = np.zeros(len(words), bool)
     sampled[-part.offset % stride :: stride] = True
-    rows = np.flatnonzero(sampled[starts])
+    rows = np.flatnonzero(sampled.take(starts))
     sides = neighbours_of(saved, starts[rows], lasts[rows], size)
-    return tally.save(stem.with_suffix(".tally.npy")), (
+    return tally.save(stem.with_suffix(".tally")), (
         keys[rows],
         weights[documents[rows]],
         *sides,

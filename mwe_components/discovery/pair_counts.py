@@ -85,7 +85,7 @@ def _tally(wanted: _Wanted, part: Part) -> SavedTally:
     start, end = np.sort(members, axis=0)
     flags = flags_of(saved, start, end) | {"adjacent": end - start <= 1}
     tally = Tally.of(first * len(wanted.allowed) + second, documents, saved["weights"], flags)
-    return tally.save(part.stem.with_suffix(".tally.npy"))
+    return tally.save(part.stem.with_suffix(".tally"))
 
 
 def _profiles(wanted: _Wanted, frequent: Ints, part: Part) -> list[csr_array]:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Bools, Floats, Ints, bounds_of
+from ..arrays import Bools, Floats, Ints, bounds_of, narrowed
 from ..matching.column import Column
 from ..matching.lexicon import stop_words
 from ..matching.matches import Matches
@@ -52,10 +52,11 @@ class Stream:
         ends = np.cumsum([len(column) for column in columns])
         forms, lemmas, *parts = np.split(coded.codes, ends[:-1])
         weights, size = words.tokens.weights, len(coded.values)
-        saved |= {"words": forms, "parts": np.array(parts), "weights": weights}
+        saved |= {"words": narrowed(forms), "parts": np.array(parts), "weights": weights}
         stem.with_suffix(".pickle").write_bytes(pickle.dumps(saved, protocol=5))
 
-        weights = weights[words.documents] * words.is_word
+        weighted = bool((weights != 1).any())
+        weights = words.weights
         totals: dict[str, Any] = {"count": np.bincount(forms, weights, size)}
         lemma_counts = np.empty((3, 0), np.int64)
         if tagged:
@@ -70,9 +71,9 @@ class Stream:
             totals,
             lemma_counts,
             len(words),
-            int(weights[~starts].sum()),
+            int((weights * ~starts).sum()),
             np.diff(words.bounds),
-            bool((words.tokens.weights != 1).any()),
+            weighted,
             [] if pairs is None else pairs.labels.values,
         )
 
@@ -149,7 +150,10 @@ def spell(vocabulary: pa.Array, words: Ints) -> pa.Array:
 def flags_of(saved: dict[str, Any], first: Ints, last: Ints) -> dict[str, Bools]:
     """Tell which occurrences look like names, and which like furniture, given their ends."""
     capitals = saved["capitals"]
-    return {"capitalised": capitals[first] & capitals[last], "furniture": saved["furniture"][first]}
+    return {
+        "capitalised": capitals.take(first) & capitals.take(last),
+        "furniture": saved["furniture"].take(first),
+    }
 
 
 def neighbours_of(saved: dict[str, Any], first: Ints, last: Ints, none: int) -> tuple[Ints, Ints]:
@@ -173,9 +177,9 @@ def _typography(words: Words) -> dict[str, Bools]:
     lengths = np.diff(starts, append=len(words))
     ends = starts + lengths
     before, after = (orth[words.index.take(at, mode="wrap")] for at in (starts - 1, ends))
-    opened = before.isin(_OPENERS) & ~np.isin(starts, words.bounds)
+    opened = before.isin(_OPENERS) & ~np.isin(starts, words.bounds, kind="table")
     label = ~follows[starts] & (lengths <= _LABEL_WORDS) & words.linked[ends - 1]
     return {
-        "capitals": orth.measure(lambda token: token[0].isupper())[words.index],
+        "capitals": orth.measure(lambda token: token[0].isupper()).take(words.index),
         "furniture": np.repeat(opened | label & after.isin(_LABEL_ENDS), lengths),
     }

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from ..arrays import Floats, Ints, ranges, rank_in_run
 from ..sparse import cells_of, rows_of
 
-_SCRATCH_CELLS = 1 << 21
+_SCRATCH_CELLS = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Bools, Ints, run_starts
+from ..arrays import Bools, Ints, bounds_of, is_run_start, narrowed, run_starts
 from ..workers import Workers
 
 _ROWS_PER_MERGE = 1_000_000
@@ -31,49 +32,46 @@ class Tally:
 
         Each of `flags` picks out some occurrences, which are also counted under its name.
         """
-        shift = len(weights).bit_length()
-        if int(keys.max(initial=0)).bit_length() + shift > 63:
+        # One sort of key, document and flags together brings all that is counted into runs.
+        width = len(weights).bit_length()
+        if int(keys.max(initial=0)).bit_length() + width + len(flags) > 63:
             distinct, dense = np.unique(keys, return_inverse=True)
             tally = cls.of(dense, documents, weights, flags)
             return cls(distinct[tally.keys], tally.sums)
-        packed = keys << shift | documents
+        packed = keys << width
+        packed |= documents
+        for flag in flags.values():
+            packed <<= 1
+            packed |= flag
         packed.sort()
-        starts = run_starts(packed)
-        counts, packed = np.diff(starts, append=len(packed)), packed[starts]
-        counts *= weights[packed & (1 << shift) - 1]
-        per_document = {"count": counts, "documents": np.ones_like(counts)}
-        tally = cls._summed(packed >> shift, per_document)
-        for name, flag in flags.items():
-            flagged = np.flatnonzero(flag)
-            tally.sums[name] = np.zeros_like(tally.counts)
-            rows = tally.keys.searchsorted(keys[flagged])
-            np.add.at(tally.sums[name], rows, weights[documents[flagged]])
-        return tally
+        places = packed >> len(flags)
+        counts: Any = 1 if (weights == 1).all() else weights.take(places & (1 << width) - 1)
+        low_bits, starts = packed.astype(np.uint8), run_starts(places >> width)
+        values = {"count": np.broadcast_to(counts, len(keys)), "documents": is_run_start(places)}
+        for bit, name in enumerate(reversed(list(flags))):
+            values[name] = counts * (low_bits >> bit & 1)
+        sums = {name: _run_sums(each, starts) for name, each in values.items()}
+        return cls(places.take(starts) >> width, sums)
 
     @classmethod
     def merge(cls, parts: Sequence["Tally"]) -> "Tally":
         """Add up tallies of different documents."""
         keys = np.concatenate([part.keys for part in parts])
         order = np.argsort(keys, kind="stable")  # which merges sorted runs
-        sums = {
-            name: np.concatenate([part.sums[name] for part in parts])[order]
-            for name in parts[0].sums
-        }
-        return cls._summed(keys[order], sums)
-
-    @classmethod
-    def _summed(cls, keys: Ints, sums: dict[str, Ints]) -> "Tally":
-        starts = run_starts(keys)
-        ends = np.append(starts, len(keys))[1:] - 1
-        totals = {
-            name: np.diff(np.cumsum(values)[ends], prepend=0) for name, values in sums.items()
-        }
-        return cls(keys[starts], totals)
+        keys = keys.take(order)
+        starts, sums = run_starts(keys), {}
+        for name in parts[0].sums:
+            values = np.concatenate([part.sums[name] for part in parts])
+            sums[name] = _run_sums(values.take(order), starts)
+        return cls(keys.take(starts), sums)
 
     def save(self, path: Path) -> "SavedTally":
-        """Write the tally as one `.npy` file."""
-        np.save(path, np.stack([self.keys, *self.sums.values()]))
-        return SavedTally(path, tuple(self.sums), self.keys[::_SIGNPOST].copy())
+        """Write the keys and then each sum, in the smallest types that hold them."""
+        sums = {name: narrowed(values) for name, values in self.sums.items()}
+        with path.open("wb") as file:
+            file.writelines(array.data for array in (self.keys, *sums.values()))
+        types = {name: values.dtype for name, values in sums.items()}
+        return SavedTally(path, len(self), types, self.keys[::_SIGNPOST].copy())
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -92,14 +90,22 @@ class SavedTally:
     """A tally on disk. Its `signposts`, every so many of its keys, show how they are spread."""
 
     path: Path
-    names: tuple[str, ...]
+    size: int
+    types: dict[str, np.dtype]
     signposts: Ints
 
     def between(self, key_range: tuple[int, int]) -> Tally:
-        """Read a range of keys. It is copied, so that only one file is mapped at a time."""
-        whole = np.load(self.path, mmap_mode="r")
-        keys, *sums = np.array(whole[:, slice(*whole[0].searchsorted(key_range))])
-        return Tally(keys, dict(zip(self.names, sums, strict=True)))
+        """Read a range of keys."""
+        low, high = self.signposts.searchsorted(key_range) * _SIGNPOST
+        low, high = max(low - _SIGNPOST, 0), min(high, self.size)
+        arrays, start = [], 0
+        with self.path.open("rb") as file:
+            for kind in (self.signposts.dtype, *self.types.values()):
+                file.seek(start + low * kind.itemsize)
+                arrays.append(np.fromfile(file, kind, high - low))
+                start += self.size * kind.itemsize
+        tally = Tally(arrays[0], dict(zip(self.types, arrays[1:], strict=True)))
+        return tally[slice(*tally.keys.searchsorted(key_range))]
 
 
 def add_up(
@@ -117,7 +123,7 @@ def add_up(
     # The ranges follow each other, so their cells do too.
     data, columns, starts = zip(*((t.data, t.indices, t.indptr) for t in tables), strict=True)
     table = csr_array((np.concatenate(data), np.concatenate(columns), sum(starts)), tables[0].shape)
-    sums = {name: np.concatenate([f.sums[name] for f in frequent]) for name in parts[0].names}
+    sums = {name: np.concatenate([f.sums[name] for f in frequent]) for name in parts[0].types}
     return Tally(np.concatenate([each.keys for each in frequent]), sums), table
 
 
@@ -130,3 +136,8 @@ def _add_range(
         first, second = np.divmod(tally.keys, size)
         table = csr_array((tally.counts, (first.astype("i4"), second.astype("i4"))), (size, size))
     return tally[np.flatnonzero(tally.counts >= min_count)], table
+
+
+def _run_sums(values: Ints | Bools, starts: Ints) -> Ints:
+    totals = bounds_of(values)
+    return np.diff(totals.take(starts), append=totals[-1])

@@ -57,10 +57,13 @@ class Column:
     def __getitem__(self, rows: Ints | Bools | slice) -> "Column":
         return Column(self.codes[rows], self.values)
 
+    def take(self, rows: Ints) -> "Column":
+        """Select rows by number, which for many is quicker than indexing."""
+        return Column(self.codes.take(rows), self.values)
+
     def map(self, function: Callable[[str], str]) -> "Column":
         """Replace each string by `function(string)`."""
-        mapped = Column.of(map(function, self.values))
-        return Column(mapped.codes.take(self.codes), mapped.values)
+        return Column.of(map(function, self.values)).take(self.codes)
 
     def measure(self, function: Callable[[str], Any], dtype: type = bool) -> Any:
         """Return `function(string)` for each row, as an array."""

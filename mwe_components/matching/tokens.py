@@ -14,11 +14,25 @@ from ..annotations import Document
 from ..arrays import Bools, Ints, bounds_of, ranges
 from ..arrow import bytes_of, strings_of
 from .column import Column, LazyColumns
-from .lexicon import Kind, is_unusable, kind_of, lemmatizer
+from .lexicon import Kind, fold, is_unusable, kind_of, lemmatizer
 
 STRING_ATTRIBUTES = ("ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP", "ENT_TYPE")
 NUMBER_ATTRIBUTES = ("SENT_START", "HEAD", "ENT_IOB")
 ATTRIBUTES = STRING_ATTRIBUTES + NUMBER_ATTRIBUTES
+
+
+@dataclass(frozen=True, eq=False)
+class Types:
+    """The `Kind` and the folded form of each distinct token."""
+
+    kinds: Ints
+    forms: Column
+
+    @classmethod
+    def of(cls, tokens: Sequence[str]) -> "Types":
+        """Describe distinct tokens."""
+        kinds = np.fromiter(map(kind_of, tokens), np.int8, len(tokens))
+        return cls(kinds, Column.of(map(fold, tokens)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +49,7 @@ class Tokens:
     spaces: Bools
     strings: Mapping[str, Column]
     numbers: Mapping[str, Ints] = field(default_factory=dict)
+    known_types: Types | None = None  # as saved with a shard
 
     @classmethod
     def from_array(
@@ -85,9 +100,14 @@ class Tokens:
         return self.strings["ORTH"]
 
     @cached_property
+    def types(self) -> Types:
+        """A row for each of the values of `orth`."""
+        return self.known_types or Types.of(self.orth.values)
+
+    @cached_property
     def kinds(self) -> Ints:
         """Each token's `Kind`."""
-        return self.orth.measure(kind_of, np.int8)
+        return self.types.kinds.take(self.orth.codes)
 
     @cached_property
     def lemmas(self) -> Column:

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..annotations import Document
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Ints, narrowed
 from .column import Column
 from .lexicon import Kind, fold
 from .tokens import Tokens
@@ -61,7 +61,7 @@ class Words:
     @cached_property
     def forms(self) -> Column:
         """The folded written forms."""
-        return self.tokens.orth[self.index].map(fold)
+        return self.tokens.types.forms.take(self.tokens.orth.codes.take(self.index))
 
     @cached_property
     def lemmas(self) -> Column:
@@ -71,7 +71,7 @@ class Words:
     @cached_property
     def is_word(self) -> Bools:
         """Which positions hold a word, as opposed to punctuation or a symbol."""
-        return (self.tokens.kinds == Kind.WORD)[self.index]
+        return (self.tokens.kinds == Kind.WORD).take(self.index)
 
     @cached_property
     def bounds(self) -> Ints:
@@ -82,6 +82,11 @@ class Words:
     def documents(self) -> Ints:
         """The document that holds each position."""
         return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
+
+    @cached_property
+    def weights(self) -> Ints:
+        """How many times each position counts as a word."""
+        return np.repeat(narrowed(self.tokens.weights), np.diff(self.bounds)) * self.is_word
 
     def position_of(self, tokens: Ints) -> Ints:
         """Return the first position at or after each of these tokens."""

@@ -92,8 +92,7 @@ def _commonest(
 def _count_lemmas(shard: Shard) -> dict[str, int]:
     words = Words.of(shard.load())
     lemmas = words.lemmas
-    weights = words.tokens.weights[words.documents] * words.is_word
-    counts = np.bincount(lemmas.codes, weights, len(lemmas.values)).astype(np.int64)
+    counts = np.bincount(lemmas.codes, words.weights, len(lemmas.values)).astype(np.int64)
     return dict(zip(lemmas.values, counts.tolist(), strict=True))
 
 
