@@ -14,7 +14,7 @@ from ranking_lists import PAPER, average_precision, folders, print_row
 from scipy.sparse import csr_array, eye_array
 from scipy.stats import spearmanr
 
-from mwe_components.discovery.substitutability import Sets, m_z
+from mwe_components.discovery.substitutability import Sets, compare
 from mwe_components.semantics.embedding import nearest
 from mwe_components.semantics.vectors import WordVectors
 from mwe_components.sparse import cross_count
@@ -45,7 +45,10 @@ if __name__ == "__main__":
         pairs, table = measured.counts.pairs, measured.counts.table
         vectors = WordVectors.of(each.store(data, stores), Workers(), min_count=5)
         slots = (widening_sets(pairs.lemmas, pairs.table.sum(axis=a), vectors) for a in (1, 0))
-        z = [m_z(pairs.table, pairs.first, pairs.second, sets) for sets in zip(*slots, strict=True)]
+        z = [
+            compare(pairs.table, pairs.first, pairs.second, sets)[0]
+            for sets in zip(*slots, strict=True)
+        ]
         references = {"O − E": table.observed - table.expected, "PMI": measured.columns["pmi"]}
         for name, values in references.items():
             rho = [spearmanr(one, values, nan_policy="omit").statistic for one in z]

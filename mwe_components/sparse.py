@@ -11,9 +11,12 @@ from .arrays import Ints
 
 def cross_count(rows: Ints, columns: Ints, weights: ArrayLike, shape: tuple[int, int]) -> csr_array:
     """Add up the weights by row and column. An entry in a negative row or column is left out."""
-    kept = np.flatnonzero((rows >= 0) & (columns >= 0))
-    cells = rows[kept].astype(np.int32), columns[kept].astype(np.int32)
-    return csr_array((np.broadcast_to(weights, len(rows))[kept], cells), shape)
+    entries = [rows, columns, np.broadcast_to(weights, len(rows))]
+    if min(rows.min(initial=0), columns.min(initial=0)) < 0:
+        kept = np.flatnonzero((rows >= 0) & (columns >= 0))
+        entries = [each[kept] for each in entries]
+    cells = entries[0].astype(np.int32, copy=False), entries[1].astype(np.int32, copy=False)
+    return csr_array((entries[2], cells), shape)
 
 
 def cells_of(table: csr_array, rows: Ints, columns: Ints) -> NDArray[Any]:

@@ -6,7 +6,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from mwe_components.corpus import sources
+from mwe_components.corpus import batches
 from mwe_components.matching.tokens import Tokens
 from mwe_components.matching.words import Words
 
@@ -66,7 +66,7 @@ def jsonl(tmp_path):
 
 @pytest.fixture
 def small_shards(monkeypatch):
-    monkeypatch.setattr(sources, "SHARD_DOCUMENTS", 40)
+    monkeypatch.setattr(batches, "SHARD_DOCUMENTS", 40)
 
 
 @pytest.fixture(scope="session")

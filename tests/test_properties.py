@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import mwe_components as mwe
 from mwe_components.api.corpus import opened
-from mwe_components.corpus import sources
+from mwe_components.corpus import batches
 from mwe_components.corpus.annotator import load_pipeline
 from mwe_components.corpus.dates import parse_date
 from mwe_components.corpus.target_lists import read_targets
@@ -77,7 +77,7 @@ def test_counts_ignore_shards_processes_and_order(texts, shard_size, data):
     texts = [*texts, "red tape", "red tape"]
     whole = counts(texts, 1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sources, "SHARD_DOCUMENTS", shard_size)
+        patch.setattr(batches, "SHARD_DOCUMENTS", shard_size)
         assert counts(data.draw(st.permutations(texts)), 2) == whole
 
 

@@ -41,11 +41,11 @@ def annotated(monkeypatch):
 
     batches, annotate_texts = Batches(), sources.annotate_texts
 
-    def spy(nlp, texts):
+    def spy(nlp, batch):
         if len(batches) == batches.fail_at:
             raise KeyboardInterrupt
-        batches.append(texts[0].document.id)
-        return annotate_texts(nlp, texts)
+        batches.append(batch.documents[0].id)
+        return annotate_texts(nlp, batch)
 
     monkeypatch.setattr(sources, "annotate_texts", spy)
     return batches

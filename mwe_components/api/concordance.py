@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..corpus.sources import Source
+from ..corpus.parts import Source
 from ..corpus.store import Shard
 from ..errors import MweError
 from ..matching.words import Words

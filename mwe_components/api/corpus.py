@@ -15,12 +15,13 @@ from spacy.tokens import Doc, DocBin
 
 from ..corpus import shards
 from ..corpus.annotator import load_pipeline, make_doc
+from ..corpus.parts import Source
 from ..corpus.reading import Reading
 from ..corpus.resuming import Progress, adopt
 from ..corpus.rows import Text
-from ..corpus.sources import Source, kind_of, line_batches, write_shards
+from ..corpus.sources import kind_of, write_shards
 from ..corpus.store import DOCBIN, MANIFEST, SCRATCH, Corpus
-from ..corpus.token_lines import Lines, parse_lines
+from ..corpus.token_lines import Lines, blocks_of
 from ..errors import MweError
 from ..settings import CorpusSettings, WorkerSettings, gather
 from ..workers import Workers
@@ -43,8 +44,8 @@ def read(source: Source, nlp: Language | None = None, **options: Any) -> Iterato
         if kind is Text:
             yield from (make_doc(nlp, text) for text in items)
         elif kind is Lines:
-            for batch in line_batches(items):
-                data = shards.encode(parse_lines(batch, nlp.lang or "xx"))
+            for block in blocks_of(items):
+                data = shards.encode(block.parse(nlp.lang or "xx"))
                 yield from DocBin().from_bytes(data).get_docs(nlp.vocab)
         elif kind is Corpus:
             yield from (doc for corpus in items for doc in corpus.docs(nlp.vocab))

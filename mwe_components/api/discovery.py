@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..corpus.sources import Source
+from ..corpus.parts import Source
 from ..discovery.candidates import check_order, rank
 from ..discovery.examples import find_examples
 from ..discovery.plan import Plan

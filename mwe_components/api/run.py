@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..corpus.sources import Source
+from ..corpus.parts import Source
 from ..corpus.store import Corpus
 from ..discovery.candidates import check_order
 from ..errors import NothingToTrace

@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ..corpus.annotator import load_pipeline
-from ..corpus.sources import Source
+from ..corpus.parts import Source
 from ..corpus.store import Shard
 from ..errors import MweError
 from ..matching.matches import Matches

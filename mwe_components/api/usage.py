@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..corpus.annotator import load_pipeline
-from ..corpus.sources import Source
+from ..corpus.parts import Source
 from ..corpus.store import Corpus
 from ..corpus.target_lists import read_targets
 from ..errors import MweError, NothingToTrace

@@ -15,15 +15,18 @@ from ..annotations import Document
 from ..arrays import bounds_of
 from ..errors import MweError
 from ..matching.tokens import Tokens
+from .batches import Batch
 from .rows import Text
 from .splitting import passages, tokenize
 from .tokenizer import ChunkTokenizer
+
+_DEFAULT_LANGUAGE = "en"
 
 
 @lru_cache(4)
 def load_pipeline(model: str | None, lang: str | None) -> Language:
     """Load a pipeline by name or path, once in each process. Without a name it is blank."""
-    name = model or f"blank:{lang or 'en'}"
+    name = model or f"blank:{lang or _DEFAULT_LANGUAGE}"
     try:
         nlp = spacy.load(name)
     except OSError as error:
@@ -36,6 +39,11 @@ def load_pipeline(model: str | None, lang: str | None) -> Language:
     return nlp
 
 
+def language_of(model: str | None, lang: str | None) -> str:
+    """Return the language that the settings imply. The default needs no pipeline to tell."""
+    return (load_pipeline(model, lang).lang or "xx") if model or lang else _DEFAULT_LANGUAGE
+
+
 def is_plain(nlp: Language) -> bool:
     """Tell whether a pipeline is spaCy's rule-based tokenizer and nothing more."""
     return not nlp.pipe_names and type(nlp.tokenizer) is Tokenizer
@@ -46,10 +54,11 @@ def make_doc(nlp: Language, text: Text) -> Doc:
     return text.document.put_on(tokenize(nlp.tokenizer, text.text))
 
 
-def annotate_texts(nlp: Language, texts: Sequence[Text]) -> Tokens:
+def annotate_texts(nlp: Language, batch: Batch) -> Tokens:
     """Run a pipeline over a batch of texts."""
     if is_plain(nlp):
-        return _chunk_tokenizer(nlp.tokenizer, threading.get_ident())(texts, nlp.lang or "xx")
+        return _chunk_tokenizer(nlp.tokenizer, threading.get_ident())(batch, nlp.lang or "xx")
+    texts = list(map(Text, batch.texts.to_pylist(), batch.documents))
     # A parser's memory grows with the text in a batch, so a long document goes in passages.
     cuts = [passages(text.text) for text in texts]
     pieces = [

@@ -101,7 +101,8 @@ def _spaces(rows: Rows, is_word: Bools, forms: Column) -> Bools:
     spaced = np.ones(len(rows.lines), bool)
     if "MISC" in rows.block.columns:
         # CorrectSpaceAfter=No marks a space that is there by mistake.
-        spaced = ~flags(pc.match_substring_regex(rows.strings("MISC"), r"\bSpaceAfter=No"))
+        misc = rows.strings("MISC").dictionary_encode()
+        spaced = ~flags(pc.match_substring_regex(misc.dictionary, r"\bSpaceAfter=No"))[misc.indices]
     spaces = spaced[is_word]
     others = np.flatnonzero(~is_word)
     if len(others) and len(spaces):

@@ -11,12 +11,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from .. import __version__
+from ..arrow import bytes_of
 from ..errors import MweError
 from ..settings import CorpusSettings
 from .annotator import load_pipeline
+from .batches import Batch
 from .store import Shard, read_manifest
 
 
@@ -35,7 +36,7 @@ class Progress:
             finished = read_manifest(store).shards
         return cls(_recipe(settings), {each.digest: each for each in finished if each.digest})
 
-    def once(self, batch: Sequence[Any], path: Path, write: Callable[[], Shard]) -> Shard:
+    def once(self, batch: Batch, path: Path, write: Callable[[], Shard]) -> Shard:
         """Call `write`, unless this batch has an intact shard from a finished or a broken run."""
         digest, note = self._digest(batch), path.with_name(f".{path.stem}.json")
         with suppress(OSError, ValueError, KeyError, TypeError):
@@ -50,12 +51,15 @@ class Progress:
         note.write_text(json.dumps(shard.entry()), "utf-8")
         return shard
 
-    def _digest(self, batch: Sequence[Any]) -> str:
+    def _digest(self, batch: Batch) -> str:
         data = io.BytesIO()
         pickler = pickle.Pickler(data, protocol=5)
         pickler.fast = True  # no memo, so that equal values give equal bytes
-        pickler.dump([self.recipe, *(item[:3] for item in batch)])  # without where they stood
-        return hashlib.sha256(data.getbuffer()).hexdigest()
+        pickler.dump([self.recipe, batch.fields, getattr(batch, "layout", None)])
+        digest = hashlib.sha256(data.getbuffer())
+        for array in bytes_of(batch.texts):
+            digest.update(array.data)
+        return digest.hexdigest()
 
 
 def adopt(shard: Shard, path: Path) -> Shard:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -19,6 +20,7 @@ from ..errors import MweError
 from ..matching.column import Column
 from ..matching.tokens import Tokens
 from . import limits
+from .batches import SHARD_CHARACTERS, Batch, grouped
 from .rows import Entry
 
 _ATTRIBUTES = {"LEMMA": "LEMMA", "UPOS": "POS", "XPOS": "TAG", "FEATS": "MORPH"}
@@ -78,26 +80,33 @@ def split_documents(
         yield line, fields, Lines(text, Document(), layout, str(path), line)
 
 
-def parse_lines(documents: Sequence[Lines], lang: str) -> Tokens:
-    """Parse documents that share a layout, a column at a time."""
-    return documents[0].layout.parse(Block(documents), lang)
+def blocks_of(documents: Iterable[Lines]) -> Iterator["Block"]:
+    """Group documents that can be parsed together."""
+    for layout, alike in groupby(documents, lambda lines: lines.layout):
+        for group in grouped(alike, lambda lines: len(lines.text), SHARD_CHARACTERS):
+            batch, places = Batch.of(group), [(each.path, each.first_line) for each in group]
+            yield Block(batch.texts, batch.fields, layout, places)
 
 
-@dataclass(frozen=True)
-class Block:
-    """The lines of several documents, end to end."""
+@dataclass(frozen=True, eq=False)
+class Block(Batch):
+    """The lines of several documents, end to end, with the file and line where each starts."""
 
-    documents: Sequence[Lines]
+    layout: Layout
+    places: Sequence[tuple[str, int]]
+
+    def parse(self, lang: str) -> Tokens:
+        """Parse the documents, a column at a time."""
+        return self.layout.parse(self, lang)
 
     @property
     def columns(self) -> Sequence[str]:
         """The names of the columns."""
-        return self.documents[0].layout.columns
+        return self.layout.columns
 
     @cached_property
     def _split(self) -> pa.Array:
-        texts = pa.array([each.text for each in self.documents], pa.large_string())
-        return pc.split_pattern(texts, "\n")
+        return pc.split_pattern(self.texts, "\n")
 
     @cached_property
     def lines(self) -> pa.Array:
@@ -117,16 +126,17 @@ class Block:
     def fault(self, line: int, cause: str) -> MweError:
         """Describe a fault in one of these lines."""
         index = int(np.searchsorted(self.bounds, line, side="right")) - 1
-        document = self.documents[index]
-        number = document.first_line + line - self.bounds[index]
-        return MweError(f"{document.path}, line {number}: {cause}.")
+        path, first_line = self.places[index]
+        return MweError(f"{path}, line {first_line + line - self.bounds[index]}: {cause}.")
 
     def rows(self, chosen: Bools) -> "Rows":
         """Split these lines into cells."""
         lines, width = np.flatnonzero(chosen), len(self.columns)
-        data, bounds = bytes_of(self.lines.take(lines))
-        tabs = np.flatnonzero(data == ord("\t"))
-        counts = np.diff(tabs.searchsorted(bounds)) + 1
+        trimmed = self.lines.take(lines)
+        data, bounds, tabs, counts = _tabs_in(trimmed)
+        if (counts < width).any():  # their last cells may be empty
+            whole = self._split.flatten().take(lines)
+            data, bounds, tabs, counts = _tabs_in(pc.if_else(counts < width, whole, trimmed))
         for row in np.flatnonzero(counts != width)[:1]:
             cause = f"expected {width} tab-separated columns, not {counts[row]}"
             raise self.fault(lines[row], cause)
@@ -142,8 +152,7 @@ class Block:
             numbers["HEAD"], strings["DEP"] = words.parse_tree(starts == 1)
         bounds = np.searchsorted(words.lines, self.bounds)
         spaces[bounds[bounds > 0] - 1] = False
-        documents = [each.document for each in self.documents]
-        return Tokens(lang, documents, bounds, spaces, strings, numbers)
+        return Tokens(lang, self.documents, bounds, spaces, strings, numbers)
 
 
 @dataclass(frozen=True)
@@ -174,10 +183,11 @@ class Rows:
 
     def attributes(self) -> dict[str, Column]:
         """Return the forms, and the columns that are filled in, under spaCy's names."""
-        strings = {"ORTH": self.column("FORM").map(lambda form: form or "_")}
+        strings = {"ORTH": self.column("FORM").replace("", "_")}
         for name, attribute in _ATTRIBUTES.items():
             if name in self.block.columns:
-                column = self.column(name).map(_CLEANERS.get(name, _filled))
+                column = self.column(name).replace("_", "")
+                column = column.map(_CLEANERS[name]) if name in _CLEANERS else column
                 if column.values != [""]:
                     strings[attribute] = column
         return strings
@@ -209,12 +219,15 @@ def flags(array: pa.Array) -> Bools:
     return array.to_numpy(zero_copy_only=False)
 
 
-def _filled(value: str) -> str:
-    return "" if value == "_" else value
+def _tabs_in(lines: pa.Array) -> tuple[Ints, Ints, Ints, Ints]:
+    """Return some lines' bytes, their bounds, the tabs among them, and each line's cell count."""
+    data, bounds = bytes_of(lines)
+    tabs = np.flatnonzero(data == ord("\t"))
+    return data, bounds, tabs, np.diff(tabs.searchsorted(bounds)) + 1
 
 
 def _universal_tag(tag: str) -> str:
-    return "" if tag == "_" else tag.upper() if tag.upper() in UNIVERSAL_TAGS else "X"
+    return tag.upper() if tag.upper() in UNIVERSAL_TAGS else "X"
 
 
 @lru_cache(1 << 14)

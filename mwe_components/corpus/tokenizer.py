@@ -15,7 +15,7 @@ from ..arrays import Bools, Ints, bounds_of, ranges, run_starts
 from ..arrow import bytes_of, join_rows, strings_of
 from ..matching.column import Column
 from ..matching.tokens import Tokens
-from .rows import Text
+from .batches import Batch
 from .splitting import bounded, split_composed
 
 _CHUNKS_REMEMBERED = 1_000_000
@@ -37,11 +37,11 @@ class ChunkTokenizer:
         self._joints = _joints(bounded(tokenizer, Vocab(), {}), tokenizer)
         self._forget()
 
-    def __call__(self, texts: Sequence[Text], lang: str) -> Tokens:
+    def __call__(self, batch: Batch, lang: str) -> Tokens:
         """Tokenise a batch of texts."""
         if len(self._chunks) > _CHUNKS_REMEMBERED:
             self._forget()
-        pieces, bounds = _split([text.text for text in texts])
+        pieces, bounds = _split(batch.texts)
         coded = pieces.dictionary_encode()
         codes, chunks = coded.indices.to_numpy().astype(np.intp), self._learn(coded.dictionary)
         joined = self._joined(chunks, codes, bounds)
@@ -56,8 +56,7 @@ class ChunkTokenizer:
         orth = Column.of_keys(self._hashes[rows], self._vocab.strings.__getitem__)
         tokens, starts = join_rows(2 * orth.codes + self._spaces[rows], bounds_of(sizes), codes)
         strings = {"ORTH": Column(tokens >> 1, orth.values)}
-        documents = [text.document for text in texts]
-        return Tokens(lang, documents, starts[bounds], (tokens & 1).astype(bool), strings)
+        return Tokens(lang, batch.documents, starts[bounds], (tokens & 1).astype(bool), strings)
 
     def _forget(self) -> None:
         # A bare vocabulary computes no lexical attributes.
@@ -128,9 +127,9 @@ def _merge(pieces: pa.Array, joined: Ints) -> tuple[Ints, pa.DictionaryArray]:
     return firsts, pc.binary_join(parts, pa.scalar("", pa.large_string())).dictionary_encode()
 
 
-def _split(texts: Sequence[str]) -> tuple[pa.Array, Ints]:
+def _split(texts: pa.Array) -> tuple[pa.Array, Ints]:
     """Cut texts after each run of ASCII white space. Also return each text's first piece."""
-    data, text_bounds = bytes_of(pa.array(texts, pa.large_string()))
+    data, text_bounds = bytes_of(texts)
     space = (data - 9 <= 13 - 9) | (data - 28 <= 32 - 28)  # bytes wrap round below 0
     cuts = np.zeros(len(data) + 1, bool)
     np.greater(space[:-1], space[1:], out=cuts[1:-1])

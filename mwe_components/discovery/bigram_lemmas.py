@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from itertools import chain
+from operator import call
 
 import numpy as np
 import pandas as pd
@@ -39,8 +40,9 @@ def lemma_pairs(
             np.divmod(keys, size)[slot],
         )
 
-    table = cross_count(left, right, bigrams.data, (size, size))
-    most = np.maximum(*in_threads(fixed, [0, 1]))
+    tabulate = partial(cross_count, left, right, bigrams.data, (size, size))
+    table, *slots = in_threads(call, [tabulate, partial(fixed, 0), partial(fixed, 1)])
+    most = np.maximum(*slots)
     return LemmaPairs(lemmas, table, lemma_of[first], lemma_of[second], most[candidates])
 
 

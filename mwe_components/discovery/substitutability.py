@@ -36,33 +36,35 @@ class Rivals:
     counts: Ints
 
 
-def m_z(table: csr_array, first: Ints, second: Ints, sets: tuple[Sets, Sets]) -> Floats:
-    """d / σ(d) over Ω, for the cells `[first, second]` of a table of counts.
-
-    d = p − p̂, where p is a phrase's share of Ω's counts and p̂ the product of its words' shares of
-    their sets. Both sum to 1, so μ = 0, and |Ω|·σ² = Σp² − 2·Σp·p̂ + Σp̂².
-    """
-    words, marginals = (first, second), (table.sum(axis=1) * 1.0, table.sum(axis=0) * 1.0)
+def compare(
+    table: csr_array, first: Ints, second: Ints, sets: tuple[Sets, Sets], limit: int = 0
+) -> tuple[Floats, Rivals]:
+    """Return m_z for the cells `[first, second]` of a table of counts, and their top rivals."""
+    marginals = table.sum(axis=1) * 1.0, table.sum(axis=0) * 1.0
     spaces, space_of = _spaces(first, second, sets)
-    counts = table.data.astype(float)
-    products = marginals[0][rows_of(table)] * marginals[1][table.indices]
-    terms = np.column_stack([counts, counts * counts, counts * products])
-    sums = np.zeros((spaces.shape[1], 3))
+    rows, sums = rows_of(table), np.zeros((spaces.shape[1], 3))
+    commonest: list[Ints] = [np.empty((2, 0), np.int64)]
     for block, cells, holders in _attested(table, spaces, sets):
-        sums[block] = holders.T @ terms.take(cells, axis=0)
-    total, squares, cross = sums[space_of].T
+        counts = table.data.take(cells).astype(float)
+        products = marginals[0][rows.take(cells)] * marginals[1][table.indices.take(cells)]
+        sums[block] = holders.T @ np.column_stack([counts, counts * counts, counts * products])
+        if limit:  # one more, which may be the candidate itself
+            owners, chosen = _commonest(cells, counts, holders, limit + 1)
+            commonest.append(np.stack([owners + block.start, chosen]))
 
-    size, mass, expected, expected_squares = np.ones((4, len(first)))
-    for word, marginal, slot in zip(words, marginals, sets, strict=True):
-        own = slot.of[word]
-        in_set = (slot.members @ marginal)[own]
-        size *= slot.sizes[own]
-        mass *= in_set
-        expected *= marginal[word] / in_set
-        expected_squares *= (slot.members @ marginal**2)[own] / in_set**2
-    spread = squares / total**2 - 2 * cross / (total * mass) + expected_squares
-    spread[spread < 1e-14] = np.nan  # σ is 0, but for rounding
-    return (cells_of(table, first, second) / total - expected) / np.sqrt(spread / size)
+    owners, cells = np.hstack(commonest)
+    bounds = np.searchsorted(owners, np.arange(spaces.shape[1] + 1))
+    sizes = np.diff(bounds)[space_of]
+    candidates, cells = (
+        np.repeat(np.arange(len(first)), sizes),
+        cells[ranges(bounds[space_of], sizes)],
+    )
+    others = (rows[cells] != first[candidates]) | (table.indices[cells] != second[candidates])
+    kept = np.flatnonzero(others)[rank_in_run(candidates[others]) < limit]
+    cells = cells[kept]
+    rivals = Rivals(candidates[kept], rows[cells], table.indices[cells], table.data[cells])
+    own = cells_of(table, first, second)
+    return _m_z(own, sums[space_of], (first, second), marginals, sets), rivals
 
 
 def m_s(counts: Ints, rivals: Rivals) -> Floats:
@@ -72,25 +74,39 @@ def m_s(counts: Ints, rivals: Rivals) -> Floats:
     return (counts - best) / np.maximum(counts, best)
 
 
-def find_rivals(
-    table: csr_array, first: Ints, second: Ints, sets: tuple[Sets, Sets], limit: int
-) -> Rivals:
-    """Find each candidate's commonest other phrases in Ω. Ties go to the earlier cell."""
-    spaces, space_of = _spaces(first, second, sets)
-    found = [np.empty((2, 0), np.int64)]
-    for block, cells, holders in _attested(table, spaces, sets):
-        order = np.lexsort((cells, -table.data[cells]))
-        by_space = holders[order].tocsc()  # which keeps that order within each space
-        owners = rows_of(by_space.T)
-        kept = np.flatnonzero(rank_in_run(owners) <= limit)  # one may be the candidate itself
-        found.append(np.stack([owners[kept] + block.start, cells[order[by_space.indices[kept]]]]))
-    owners, cells = np.hstack(found)
-    bounds = np.searchsorted(owners, np.arange(spaces.shape[1] + 1))
-    best = csr_array((cells, cells, bounds), (spaces.shape[1], table.nnz))[space_of]
-    candidates, rows, columns = rows_of(best), rows_of(table)[best.data], table.indices[best.data]
-    others = np.flatnonzero((rows != first[candidates]) | (columns != second[candidates]))
-    others = others[rank_in_run(candidates[others]) < limit]
-    return Rivals(candidates[others], rows[others], columns[others], table.data[best.data[others]])
+def _m_z(
+    counts: Ints,
+    sums: Floats,
+    words: tuple[Ints, Ints],
+    marginals: tuple[Floats, Floats],
+    sets: tuple[Sets, Sets],
+) -> Floats:
+    """d / σ(d) over Ω. `sums` has the Σf, Σf² and Σf·f1·f2 of each candidate's Ω.
+
+    d = p − p̂, where p is a phrase's share of Ω's counts and p̂ the product of its words' shares of
+    their sets. Both sum to 1, so μ = 0, and |Ω|·σ² = Σp² − 2·Σp·p̂ + Σp̂².
+    """
+    total, squares, cross = sums.T
+    size, mass, expected, expected_squares = np.ones((4, len(counts)))
+    for word, marginal, slot in zip(words, marginals, sets, strict=True):
+        own = slot.of[word]
+        in_set = (slot.members @ marginal)[own]
+        size *= slot.sizes[own]
+        mass *= in_set
+        expected *= marginal[word] / in_set
+        expected_squares *= (slot.members @ marginal**2)[own] / in_set**2
+    spread = squares / total**2 - 2 * cross / (total * mass) + expected_squares
+    spread[spread < 1e-14] = np.nan  # σ is 0, but for rounding
+    return (counts / total - expected) / np.sqrt(spread / size)
+
+
+def _commonest(cells: Ints, counts: Floats, holders: csr_array, limit: int) -> tuple[Ints, Ints]:
+    """Pair each space with its commonest cells. Ties go to the earlier cell."""
+    order = np.lexsort((cells, -counts))
+    by_space = holders[order].tocsc()  # which keeps that order within each space
+    owners = rows_of(by_space.T)
+    kept = np.flatnonzero(rank_in_run(owners) < limit)
+    return owners[kept], cells[order[by_space.indices[kept]]]
 
 
 def _spaces(first: Ints, second: Ints, sets: tuple[Sets, Sets]) -> tuple[Ints, Ints]:

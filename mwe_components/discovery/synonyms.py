@@ -22,7 +22,7 @@ from ..sparse import cells_of
 from ..workers import Workers
 from .counts import LemmaPairs
 from .streams import among, spell
-from .substitutability import Rivals, Sets, find_rivals, m_s, m_z
+from .substitutability import Rivals, Sets, compare, m_s
 from .thesaurus import WORD_CLASSES, Sense, Thesaurus
 from .thesaurus_files import read_thesaurus, wordnet
 
@@ -137,10 +137,9 @@ def _score(
         has[np.unique(words[~slot.fixed[words]])]
         for has, words, slot in zip(has_synonyms, cells[1:], slots, strict=True)
     ]
-    z = m_z(*cells, sets)
+    z, rivals = compare(*cells, sets, 0 if extended else _RIVALS_SHOWN)
     columns: dict[str, Any] = {"m_ze": z}
     if not extended:
-        rivals = find_rivals(*cells, sets, _RIVALS_SHOWN)
         s = np.where(np.isnan(z), np.nan, m_s(cells_of(*cells), rivals))
         columns = {"m_s": s, "m_z": z, "rivals": _describe(rivals, pairs)}
     return Substitution(columns, covered, np.concatenate(known))

@@ -65,6 +65,12 @@ class Column:
         """Replace each string by `function(string)`."""
         return Column.of(map(function, self.values)).take(self.codes)
 
+    def replace(self, old: str, new: str) -> "Column":
+        """Write one string as another."""
+        return (
+            self.map(lambda value: new if value == old else value) if old in self.values else self
+        )
+
     def measure(self, function: Callable[[str], Any], dtype: type = bool) -> Any:
         """Return `function(string)` for each row, as an array."""
         return np.fromiter(map(function, self.values), dtype, len(self.values)).take(self.codes)

@@ -5,6 +5,7 @@ import spacy
 
 from mwe_components.annotations import Document
 from mwe_components.corpus import tokenizer
+from mwe_components.corpus.batches import Batch
 from mwe_components.corpus.rows import Text
 from mwe_components.corpus.tokenizer import ChunkTokenizer
 
@@ -29,7 +30,7 @@ def odd_texts(nlp, count):
 
 
 def assert_same_as_spacy(nlp, fast, texts):
-    tokens = fast([Text(text, Document()) for text in texts], nlp.lang)
+    tokens = fast(Batch.of([Text(text, Document()) for text in texts]), nlp.lang)
     found = list(zip(tokens.orth.to_list(), tokens.spaces, tokens.sentence_starts, strict=True))
     for doc, start, end in zip(nlp.pipe(texts), tokens.bounds, tokens.bounds[1:], strict=False):
         assert found[start:end] == [(t.text, bool(t.whitespace_), t.is_sent_start) for t in doc]

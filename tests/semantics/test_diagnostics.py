@@ -6,7 +6,7 @@ import pytest
 import spacy
 
 import mwe_components as mwe
-from mwe_components.corpus import sources
+from mwe_components.corpus import batches
 from mwe_components.discovery import compositionality
 from mwe_components.errors import MweError
 from mwe_components.matching.targets import TargetFinder
@@ -101,7 +101,7 @@ def test_the_diagnostics_only_add_columns(rows, ranked, traced):
 
 
 def test_sharding_changes_nothing(rows, ranked, traced, monkeypatch):
-    monkeypatch.setattr(sources, "SHARD_DOCUMENTS", 170)
+    monkeypatch.setattr(batches, "SHARD_DOCUMENTS", 170)
     monkeypatch.setattr(diagnostics, "_OCCURRENCES_AT_ONCE", 50)
     assert mwe.discover(rows, **RANK).candidates.equals(ranked)
     options = TRACE | {"targets": ["of", "red tape"]}
@@ -110,7 +110,7 @@ def test_sharding_changes_nothing(rows, ranked, traced, monkeypatch):
 
 
 def test_a_shard_without_words_changes_nothing(rows, ranked, monkeypatch):
-    monkeypatch.setattr(sources, "SHARD_DOCUMENTS", len(rows))
+    monkeypatch.setattr(batches, "SHARD_DOCUMENTS", len(rows))
     padded = pd.concat([rows, pd.DataFrame({"text": ["", " "]})], ignore_index=True)
     values = mwe.discover(padded, **RANK).candidates["compositionality"]
     assert values.equals(ranked["compositionality"])
