@@ -177,9 +177,11 @@ def _typography(words: Words) -> dict[str, Bools]:
     lengths = np.diff(starts, append=len(words))
     ends = starts + lengths
     before, after = (orth[words.index.take(at, mode="wrap")] for at in (starts - 1, ends))
-    opened = before.isin(_OPENERS) & ~np.isin(starts, words.bounds, kind="table")
+    opened = before.isin(_OPENERS)
+    opened[starts.searchsorted(words.bounds[words.bounds < len(words)])] = False
     label = ~follows[starts] & (lengths <= _LABEL_WORDS) & words.linked[ends - 1]
+    capitals = np.strings.isupper(np.array(orth.values, "U1"))
     return {
-        "capitals": orth.measure(lambda token: token[0].isupper()).take(words.index),
+        "capitals": capitals.take(orth.codes).take(words.index),
         "furniture": np.repeat(opened | label & after.isin(_LABEL_ENDS), lengths),
     }

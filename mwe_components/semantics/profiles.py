@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -19,6 +20,8 @@ Locate = Callable[[Words], Iterable[tuple[Ints, Ints]]]
 # Gives the era of each of a batch's documents, or −1.
 Date = Callable[[Words], Ints]
 
+_EXPRESSIONS_AT_ONCE = 2000
+
 
 def profile(
     corpus: Corpus,
@@ -31,25 +34,42 @@ def profile(
 ) -> Profiles:
     """Read the corpus once. A sentence counts once for each word or expression that it holds."""
     size, width = space.terms.shape
-    bounds = np.cumsum([size, expressions, eras, 1])
-    sums, counts = np.zeros((bounds[-1], width)), np.zeros(bounds[-1])
+    sums, with_word = np.zeros((size + eras + 1, width)), np.zeros(size)
+    of_expressions, with_expression = np.zeros((expressions, width)), np.zeros(expressions)
     members = csr_array((expressions, size))
-    add_up = partial(_add_up, space, locate, expressions, date, eras)
-    for rows, topics, sentences, own in workers.map(add_up, corpus.shards, "Comparing contexts"):
-        sums[rows] += topics
-        counts[rows] += sentences
-        members += own
-    of_words, of_expressions, of_eras, [of_all] = np.split(sums, bounds[:-1])
-    with_word, with_expression, *_ = np.split(counts, bounds[:-1])
+    read = partial(_read, space, locate, expressions, date, eras)
+    for part in workers.map(read, corpus.shards, "Comparing contexts"):
+        sums += part.sums
+        with_word += part.with_word
+        members += part.members
+        found = part.found.sum(axis=1)
+        with_expression += found
+        topics, attested = part.topics.astype(float), np.flatnonzero(found)
+        for rows in np.array_split(attested, len(attested) // _EXPRESSIONS_AT_ONCE + 1):
+            of_expressions[rows] += part.found[rows] @ topics
+    of_words, of_eras, [of_all] = np.split(sums, [size, size + eras])
     return Profiles(
         space.terms, of_words, with_word, of_expressions, with_expression, members, of_eras, of_all
     )
 
 
-def _add_up(
+class _Part(NamedTuple):
+    """One shard's `sums` of topics for each word, each era, and all sentences.
+
+    Those of the expressions would be far larger than their factors: `found`, which is
+    expressions × sentences, and the sentences' `topics`.
+    """
+
+    sums: Floats
+    with_word: Floats
+    members: csr_array
+    found: csr_array
+    topics: Floats
+
+
+def _read(
     space: Space, locate: Locate, expressions: int, date: Date | None, eras: int, shard: Shard
-) -> tuple[Ints, Floats, Floats, csr_array]:
-    """Sum over the sentences of each word, of each expression, of each era, and over them all."""
+) -> _Part:
     words = Words.of(shard.load())
     passages = Passages.of(words, space)
     size, weights = len(passages.documents), words.tokens.weights[passages.documents].astype(float)
@@ -58,12 +78,11 @@ def _add_up(
         keys = numbers.astype(np.int64) * size + passages.sentences[positions[:, 0]]
         firsts = np.unique(keys, return_index=True)[1]
         numbers, (sentences, own) = numbers[firsts], passages.locate(positions[firsts])
-        found += cross_count(numbers, sentences, 1, (expressions, size))
+        found += cross_count(numbers, sentences, weights[sentences], (expressions, size))
         shape = expressions, len(numbers)
         members += cross_count(numbers, np.arange(len(numbers)), weights[sentences], shape) @ own
     periods = np.full(size, -1) if date is None else date(words)[passages.documents]
     dated = cross_count(periods, np.arange(size), 1, (eras, size))
-    table = vstack([passages.holds.T, found, dated, csr_array(np.ones((1, size)))], "csr")
-    rows = np.flatnonzero(np.diff(table.indptr))
-    table = table[rows]
-    return rows, table @ (passages.topics * weights[:, None]), table @ weights, members
+    table = vstack([passages.holds.T, dated, csr_array(np.ones((1, size)))], "csr")
+    sums = table @ (passages.topics * weights[:, None])
+    return _Part(sums, weights @ passages.holds, members, found, passages.topics.astype(np.float32))
