@@ -58,8 +58,15 @@ def tune() -> None:
     if _HAS_GLIBC:
         pa.set_memory_pool(pa.system_memory_pool())  # so that NumPy reuses what Arrow frees
         # glibc would return each shard's arrays to the system, and fault them in again.
-        for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(threshold, 1 << 28)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 28)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+
+
+def trim() -> None:
+    """Return the memory that this process has freed to the system."""
+    pa.default_memory_pool().release_unused()
+    if _HAS_GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _settle() -> None:

@@ -45,7 +45,8 @@ class Workers:
         yield from tqdm(self._map(function, iter(items)), label, total, False, disable=quiet)
 
     def release(self) -> None:
-        """Stop the local processes, which frees their caches. The next `map` starts new ones."""
+        """Free memory here, and stop the local processes. The next `map` starts new ones."""
+        processes.trim()
         if self.scheduler is None and self.jobs != 1:
             processes.stop(processes.count(self.jobs))
 

@@ -6,7 +6,7 @@ from ..corpus.parts import Source
 from ..discovery.candidates import check_order, rank
 from ..discovery.examples import find_examples
 from ..discovery.plan import Plan
-from ..discovery.synonyms import load_thesaurus, thesaurus_for
+from ..discovery.thesaurus_choice import load_thesaurus, thesaurus_for
 from ..matching.pairs import known_patterns
 from ..semantics.vectors import vectors_for
 from ..settings import (

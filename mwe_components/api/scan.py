@@ -24,8 +24,7 @@ _LEANING = 0.2
 def shortlist(corpus: Corpus, top: int, workers: Workers) -> tuple[list[str], int]:
     """Return the frequent expressions whose frames changed most, and how many were screened."""
     documents, function_words = _frequent(corpus, workers)
-    if corpus.is_large:
-        workers.release()
+    corpus.free_memory(workers)
     scores = screen(corpus, documents, function_words, workers)
     best = scores[np.isfinite(scores)].sort_values(ascending=False, kind="stable").index[:top]
     if best.empty:

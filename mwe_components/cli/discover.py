@@ -10,6 +10,8 @@ from ..report.text import printable
 from ..settings import CorpusSettings, DiagnosticsSettings, DiscoverySettings, WorkerSettings
 from .options import Inputs, Output, with_settings
 
+_NAMED = 6
+
 
 @with_settings(DiscoverySettings, DiagnosticsSettings, CorpusSettings, WorkerSettings)
 def discover(inputs: Inputs, output: Output, **options: Any) -> None:
@@ -22,10 +24,13 @@ def discover(inputs: Inputs, output: Output, **options: Any) -> None:
 
 def summarise_discovery(discovery: "mwe.Discovery") -> str:
     """Say what was counted, and name each pattern's best candidates."""
+    from ..discovery.best import best_of  # `mwe --help` imports this module
+
     candidates, record = discovery.candidates, discovery.record
     lines = [f"Ranked {len(candidates):,} candidates from {record['corpus']['words']:,} words."]
+    top = best_of(candidates, _NAMED)
     for pattern in record["patterns"]:
-        best = candidates["expression"][candidates["pattern"] == pattern].head(6)
+        best = top["expression"][top["pattern"] == pattern]
         none = f"none occurs {record['settings']['min_count']} times (--min-count)"
         lines.append(f"  {pattern}: {printable(', '.join(best)) or none}")
     return "\n".join([*lines, _coverage(record["thesaurus"])])

@@ -35,13 +35,15 @@ class Batch:
         return Document.from_columns(*self.fields)
 
 
-def grouped(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
-    """Close a group when its sizes reach the limit, or it has too many documents."""
+def grouped(
+    items: Iterable[Item], size: Callable[[Item], int], limit: int, most: int | None = None
+) -> Iterator[list[Item]]:
+    """Close a group when its sizes reach the limit, or it has `most` items, or a shard's worth."""
     group, total = [], 0
     for item in items:
         group.append(item)
         total += size(item)
-        if total >= limit or len(group) == SHARD_DOCUMENTS:
+        if total >= limit or len(group) == (most or SHARD_DOCUMENTS):
             yield group
             group, total = [], 0
     if group:

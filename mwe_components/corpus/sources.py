@@ -53,8 +53,7 @@ def write_shards(
     ambiguity = next(filter(None, [reading.dating.ambiguity, *(s.ambiguity for s in stores)]), None)
     model = next(filter(None, [*(store.model for store in stores), settings.model]), None)
     corpus = replace(Corpus.of(shards), inputs=reading.inputs, ambiguity=ambiguity, model=model)
-    if corpus.is_large:
-        workers.release()
+    corpus.free_memory(workers)
     if not corpus.size["words"]:
         listed = ", ".join(reading.paths[:3] + ["..."] * (len(reading.paths) > 3))
         raise MweError(f"The input{f' ({listed})' if listed else ''} holds no words.")

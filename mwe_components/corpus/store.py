@@ -17,6 +17,7 @@ from ..errors import MweError
 from ..matching.lexicon import Kind
 from ..matching.tokens import Tokens
 from ..periods import Periods
+from ..workers import Workers
 from . import packing, shards
 from .ownership import UNFINISHED, checksum, checksum_of, is_plain_name
 
@@ -26,6 +27,7 @@ MANIFEST = "manifest.json"
 DOCBIN = ".spacy"
 # Shards that a job writes for itself and then deletes hold only the packed tokens.
 SCRATCH = ".tokens"
+_LARGE = 50_000_000  # words
 
 
 @dataclass(frozen=True)
@@ -201,8 +203,13 @@ class Corpus:
 
     @property
     def is_large(self) -> bool:
-        """Whether freeing the workers' memory between passes is worth restarting them."""
-        return self.size["words"] > 50_000_000
+        """Whether saving memory is worth some time."""
+        return self.size["words"] > _LARGE
+
+    def free_memory(self, workers: Workers) -> None:
+        """Between passes over a large corpus, give back what the last one held."""
+        if self.is_large:
+            workers.release()
 
     @property
     def size(self) -> dict[str, int]:

@@ -1,7 +1,9 @@
 """The ranked table of candidates."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -15,11 +17,12 @@ from ..semantics.vectors import WordVectors
 from ..settings import DiscoverySettings
 from ..workers import Workers
 from .association import MEASURES
-from .compositionality import add_compositionality
+from .compositionality import compositionality
 from .measures import SHARES, SUMS, measure
 from .noun_classes import NounClasses
 from .plan import Plan
-from .synonyms import coverage
+from .shelf import Shelf
+from .synonyms import Coverage
 from .thesaurus import Thesaurus
 
 logger = logging.getLogger(__name__)
@@ -55,28 +58,31 @@ def rank(
     With vectors, the table also has the diagnostics.
     """
     classes = None if vectors is None else NounClasses(vectors, corpus.lang)
-    lists, patterns, substitutions = [], [], []
-    for each in measure(corpus, plan, thesaurus, settings, workers, classes):
-        lists.append(each.columns)
-        patterns.append(each.counts.pattern)
-        substitutions += [each.substitution] if each.substitution else []
-        del each  # its tables are large, and the next count would start beside them
-        if corpus.is_large:
-            workers.release()
-            pa.default_memory_pool().release_unused()
+    lists: list[MutableMapping[str, Any]] = []
+    patterns, coverage = [], Coverage()
+    with TemporaryDirectory(prefix="mwe-") as scratch:
+        for each in measure(corpus, plan, thesaurus, settings, workers, classes):
+            folder = Path(scratch, str(len(lists)))
+            lists.append(Shelf(folder, each.columns) if corpus.is_large else each.columns)
+            patterns.append(each.counts.pattern)
+            coverage += each.coverage
+            del each  # its tables are large, and the next count would start beside them
+            corpus.free_memory(workers)
+        if vectors is not None and lists:
+            values = compositionality(lists, corpus, plan, Space.of(vectors), workers)
+            for columns, column in zip(lists, values, strict=True):
+                columns["compositionality"] = column
+            corpus.free_memory(workers)
+        table = _ordered(lists, [*_COLUMNS, *(DIAGNOSTICS if vectors else ())], settings.rank_by)
     for absent in sorted({*settings.patterns} - {*patterns}):
         logger.warning(f"The pattern {absent} does not occur in the corpus.")
-    covered = coverage(thesaurus, substitutions, corpus.lang)
-    notes = {"patterns": list(dict.fromkeys(patterns)), "thesaurus": covered}
-    if vectors is not None:
-        add_compositionality(lists, corpus, plan, Space.of(vectors), workers)
-        if corpus.is_large:
-            workers.release()
-    names = [*_COLUMNS, *(DIAGNOSTICS if vectors else ())]
-    return _ordered(lists, names, settings.rank_by), notes
+    covered = None if thesaurus is None else coverage.record(thesaurus.name, corpus.lang)
+    return table, {"patterns": list(dict.fromkeys(patterns)), "thesaurus": covered}
 
 
-def _ordered(lists: Sequence[dict[str, Any]], names: Sequence[str], rank_by: str) -> pd.DataFrame:
+def _ordered(
+    lists: Sequence[MutableMapping[str, Any]], names: Sequence[str], rank_by: str
+) -> pd.DataFrame:
     """Join the columns of several lists, best first, with missing values last.
 
     The lists are emptied a column at a time, so that the table is never in memory twice.
@@ -93,14 +99,17 @@ def _ordered(lists: Sequence[dict[str, Any]], names: Sequence[str], rank_by: str
         return np.concatenate(parts) if parts else np.empty(0)
 
     order = np.argsort(-joined("score"), kind="stable")
-    order = order[np.argsort(-DIAGNOSTICS.get(rank_by, 1) * joined(rank_by)[order], kind="stable")]
+    if rank_by != "score":
+        keys = -DIAGNOSTICS.get(rank_by, 1) * joined(rank_by)
+        order = order[np.argsort(keys[order], kind="stable")]
     columns = {}
-    for name in names:
+    for name in sorted(names, key=lambda name: name not in _TEXT):  # text needs most room to join
         columns[name] = joined(name).take(order)
         for each in lists:
-            each.pop(name, None)
+            if name in each:
+                del each[name]
     if len(order) and np.isnan(columns[rank_by][0]):
         logger.warning(f"No candidate has a value of {rank_by}, so score ranks them.")
-    table = pd.DataFrame(columns, copy=False)
+    table = pd.DataFrame({name: columns[name] for name in names}, copy=False)
     table.insert(2, "rank", np.arange(1, len(order) + 1))
     return table

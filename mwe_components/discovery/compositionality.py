@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints, bounds_of
 from ..corpus.store import Corpus
 from ..matching.lexicon import stop_words
 from ..matching.pairs import NGRAM
@@ -23,29 +22,27 @@ from .plan import Plan
 MOST_SCORED = 200_000
 
 
-def add_compositionality(
-    lists: Sequence[dict[str, Any]], corpus: Corpus, plan: Plan, space: Space, workers: Workers
-) -> None:
-    """Give each list of candidates the column, with values for those that have the best `score`.
+def compositionality(
+    lists: Sequence[Mapping[str, Any]], corpus: Corpus, plan: Plan, space: Space, workers: Workers
+) -> list[Floats]:
+    """Return a column for each list of candidates, with values for those with the best `score`.
 
     A candidate of function words alone gets none.
     """
-    if not lists:
-        return
-    scores = np.concatenate([each["score"] for each in lists])
-    best = np.argsort(-scores, kind="stable")[:MOST_SCORED]
+    scores = [each["score"] for each in lists]
+    bounds = bounds_of(list(map(len, scores)))
+    best = np.sort(np.argsort(-np.concatenate(scores), kind="stable")[:MOST_SCORED])
+    chosen = list(zip(lists, np.split(best, best.searchsorted(bounds[1:])), bounds, strict=False))
     patterns, expressions = (
-        pa.chunked_array([each[name] for each in lists]).take(best).to_pylist()
+        [text for each, rows, start in chosen for text in each[name].take(rows - start).to_pylist()]
         for name in ("pattern", "expression")
     )
     profiles = profile(corpus, space, _Finder.of(plan, patterns, expressions), len(best), workers)
     content = np.zeros(len(space.terms), bool)
     content[[space.rows[lemma] for lemma in space.rows.keys() - stop_words(corpus.lang)]] = True
-    values = np.full(len(scores), np.nan)
+    values = np.full(bounds[-1], np.nan)
     values[best] = np.where(profiles.has_known(content), profiles.compositionality(), np.nan)
-    ends = np.cumsum([len(each["score"]) for each in lists])
-    for each, part in zip(lists, np.split(values, ends[:-1]), strict=True):
-        each["compositionality"] = part
+    return np.split(values, bounds[1:-1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ from ..matching.pairs import NGRAM
 from ..matching.targets import TargetFinder
 from ..matching.words import Words
 from ..workers import Workers
+from .best import best_of
 from .plan import Plan
 
 TOP_ROWS = 1000
@@ -25,7 +26,7 @@ def find_examples(
     corpus: Corpus, plan: Plan, candidates: pd.DataFrame, workers: Workers
 ) -> pd.DataFrame:
     """Return a line from each of the first `LINES` documents, for each pattern's top rows."""
-    wanted = candidates.groupby("pattern").head(TOP_ROWS)[[*_KEY, "rank"]]
+    wanted = best_of(candidates, TOP_ROWS)[[*_KEY, "rank"]]
     missing = dict.fromkeys(zip(wanted["expression"], wanted["pattern"], strict=True), LINES)
     # Each shard is asked only for what is still missing, which is soon next to nothing.
     tasks = (

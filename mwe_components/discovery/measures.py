@@ -26,7 +26,7 @@ from .pair_counts import count_pairs
 from .plan import Plan
 from .score import score, terms_of
 from .streams import Stream, Streams, spell
-from .synonyms import Substitution
+from .synonyms import Coverage, substitute
 from .thesaurus import Thesaurus
 
 SUMS = ("count", "documents")
@@ -40,7 +40,7 @@ class Measured:
     counts: Counts
     columns: dict[str, Any]
     terms: dict[str, Floats]
-    substitution: Substitution | None
+    coverage: Coverage
 
 
 def measure(
@@ -54,16 +54,16 @@ def measure(
     """Count and score the planned n-grams and pairs, reading each shard once."""
 
     def measured(counts: Counts) -> Measured:
-        pattern, substitution = plan.known.get(counts.pattern), None
+        pattern, coverage = plan.known.get(counts.pattern), Coverage()
         columns = _columns(streams, counts, settings)
         if thesaurus is not None and counts.pairs is not None:
-            substitution = Substitution.of(counts.pairs, pattern, thesaurus, corpus.lang, workers)
-            columns |= substitution.columns
+            more, coverage = substitute(counts.pairs, pattern, thesaurus, corpus.lang, workers)
+            columns |= more
         of_verbs = pattern is not None and "VERB" in pattern.first
         if classes and counts.pairs and pattern and _has_object(pattern):
             columns["semantic_incongruence"] = classes.incongruence(counts.pairs)
         terms = terms_of(columns | _spelling(streams, counts, of_verbs), of_verbs)
-        return Measured(counts, columns | {"score": score(terms)}, terms, substitution)
+        return Measured(counts, columns | {"score": score(terms)}, terms, coverage)
 
     with TemporaryDirectory(prefix="mwe-") as scratch:
         tasks = [(shard, Path(scratch, str(number))) for number, shard in enumerate(corpus.shards)]

@@ -11,9 +11,11 @@ import numpy as np
 import srsly
 from spacy.strings import StringStore
 from spacy.tokens import Doc
+from spacy.util import raise_error
 
 from ..annotations import SPAN_FIELDS, WINDOW, Document, add_spans
 from ..arrays import Floats, Ints
+from ..corpus.batches import grouped
 from ..matching.matches import Matches
 from ..matching.words import Words
 from ..settings import window_size
@@ -31,6 +33,7 @@ class Component(ABC):
         self.name = name
         self.window = window_size(window)
         self.spans_key = spans_key
+        self._on_error: Callable[..., None] = raise_error
 
     @property
     @abstractmethod
@@ -65,17 +68,21 @@ class Component(ABC):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         """Annotate Docs in batches, which is much quicker for short ones."""
-        batch, size = [], 0
-        for doc in stream:
-            batch.append(doc)
-            size += len(doc)
-            if len(batch) >= batch_size or size >= _BATCH_TOKENS:
+        for batch in grouped(stream, len, _BATCH_TOKENS, batch_size):
+            try:
                 self.annotate(batch)
+            except Exception as error:
+                self._on_error(self.name, self, batch, error)
+            else:
                 yield from batch
-                batch, size = [], 0
-        if batch:
-            self.annotate(batch)
-            yield from batch
+
+    def set_error_handler(self, handler: Callable[..., None]) -> None:
+        """Take the function that `nlp.set_error_handler` names, for a batch that fails."""
+        self._on_error = handler
+
+    def get_error_handler(self) -> Callable[..., None]:
+        """Return that function. The default raises the error."""
+        return self._on_error
 
     def to_files(self) -> dict[str, bytes]:
         """Return the state that the config does not hold."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..corpus.target_lists import read_targets
 from ..errors import MweError
@@ -17,6 +18,7 @@ from ..matching.words import Words
 from .component import Component, Spans
 
 FORMAT = 1
+_SHORT = 300  # tokens
 
 
 class NgramFinder(Component):
@@ -70,6 +72,13 @@ class NgramFinder(Component):
     def attributes(self) -> Sequence[str]:
         """The token attributes that `find` reads."""
         return self.finder.attributes
+
+    def __call__(self, doc: Doc) -> Doc:
+        """Annotate one Doc. A short one that cannot hold a target skips the array code."""
+        if self._has_list and len(doc) <= _SHORT and not self.finder.may_occur(doc):
+            doc.spans.setdefault(self.spans_key)
+            return doc
+        return super().__call__(doc)
 
     def find(self, words: Words, spans: Spans) -> tuple[Matches, None]:
         """Find the targets."""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..discovery.best import best_of
 from .findings import certainty, headline, remarks
 from .lines import choose_lines
 from .stories import Story, filled_rows
@@ -62,7 +63,7 @@ def candidate_table(
     """List each pattern's best candidates. Add to `notes` what had to be shortened."""
     candidates, examples = tables["candidates"], tables["examples"]
     share = MOST_CANDIDATES // max(candidates["pattern"].nunique(), 1)
-    best = candidates.groupby("pattern", sort=False).head(share)
+    best = best_of(candidates, share)
     if len(best) < len(candidates):
         notes.append(
             f"This page lists {len(best):,} of {len(candidates):,} candidates: the best of each "
