@@ -83,8 +83,11 @@ class TargetFinder:
         numbers, members = self.trie.search(words)
         names = Column(numbers, self.targets)
         found = Matches(words, names, names, members)
-        if self.trie.ambiguous:
-            found = _tightest(found[_connected(found)])
+        kept = ~self.trie.ambiguous[numbers]
+        if len(rows := np.flatnonzero(~kept)):
+            rows = rows[_connected(found[rows])]
+            kept[rows[_tightest(found[rows])]] = True
+            found = found[kept]
         typed = [_typed(words, *each, self.targets) for each in self.pairs.items()]
         return Matches.concat([found, *typed])
 
@@ -108,17 +111,17 @@ def _typed(
     return Matches(words, names, names, pairs.members[found >= 0])
 
 
-def _tightest(matches: Matches) -> Matches:
-    """Keep one occurrence of a target for each first member, and one for each last member.
+def _tightest(matches: Matches) -> Ints:
+    """Choose one occurrence of a target for each first member, and one for each last member.
 
     That is the one with most members, and then the shortest.
     """
     size = (np.diff(matches.members, axis=1) != 0).sum(axis=1)
-    matches = matches[np.lexsort((matches.last - matches.first, -size))]
-    for edge in ("first", "last"):
-        keys = matches.expressions.codes * len(matches.words) + getattr(matches, edge)
-        matches = matches[~pd.Index(keys).duplicated()]
-    return matches
+    rows = np.lexsort((matches.last - matches.first, -size))
+    for edge in (matches.first, matches.last):
+        keys = matches.expressions.codes * len(matches.words) + edge
+        rows = rows[~pd.Index(keys[rows]).duplicated()]
+    return rows
 
 
 def _connected(matches: Matches) -> Bools:

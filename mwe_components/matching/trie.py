@@ -41,7 +41,9 @@ class Trie:
         table = np.array(rows, np.int64).reshape(-1, 2 + width)
         self.ending_bounds = bounds_of(np.bincount(table[:, 0], minlength=len(children) + 1))
         self.targets, self.offsets = table[:, 1], table[:, 2:]
-        self.ambiguous = bool(self.symbols.keys() - {FORM}) or len(endings) > len(spellings)
+        # Which targets may match in more than one way at a place, or with a gap.
+        self.ambiguous = np.bincount(self.targets, minlength=len(spellings)) > 1
+        self.ambiguous |= bool(self.symbols.keys() - {FORM})
 
     def search(self, words: Words) -> tuple[Ints, Ints]:
         """Return the target and the members of every match, shortest first."""
