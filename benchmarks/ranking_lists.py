@@ -14,7 +14,7 @@ from mwe_components.discovery.plan import Plan
 from mwe_components.discovery.thesaurus_choice import load_thesaurus, thesaurus_for
 from mwe_components.evaluation.gold_lists import comparable, read_gold
 from mwe_components.evaluation.ranking import Ranking
-from mwe_components.matching.pairs import PATTERNS
+from mwe_components.matching.patterns import PATTERNS
 from mwe_components.settings import DiscoverySettings
 from mwe_components.workers import Workers
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .corpus.store import Corpus
     from .errors import MweError
 
-__version__ = "0.1.0"
+__version__ = "0.1.1"
 __all__ = [
     "Corpus",
     "Discovery",

@@ -1,9 +1,12 @@
-"""Views between Arrow's strings and NumPy's arrays."""
+"""Moving between Arrow's strings and NumPy's arrays."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from .arrays import Ints
+from .arrays import Bools, Ints
 
 
 def bytes_of(strings: pa.Array) -> tuple[Ints, Ints]:
@@ -23,3 +26,18 @@ def join_rows(values: Ints, bounds: Ints, rows: Ints) -> tuple[Ints, Ints]:
     ragged = strings_of(values, bounds * values.itemsize).view(pa.large_binary())
     data, bounds = bytes_of(ragged.take(rows))
     return data.view(values.dtype), bounds // values.itemsize
+
+
+def flags(array: pa.Array) -> Bools:
+    """Convert Arrow's booleans."""
+    return array.to_numpy(zero_copy_only=False)
+
+
+def among(words: pa.Array, chosen: Iterable[str]) -> Bools:
+    """Tell which of these words are in a collection."""
+    return flags(pc.is_in(words, pa.array(list(chosen), pa.large_string())))
+
+
+def places_in(words: pa.Array, vocabulary: pa.Array) -> Ints:
+    """Return each word's place in a vocabulary, or −1."""
+    return pc.index_in(words, vocabulary).fill_null(-1).to_numpy()

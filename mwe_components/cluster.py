@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 from uuid import uuid4
 
-from .errors import MweError
+from .errors import MweError, missing_extra
 
 _PATIENCE = 30  # seconds, for the scheduler and then for its first worker
 
@@ -21,9 +21,7 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         import distributed
     except ImportError as error:
-        raise MweError(
-            '--scheduler needs an extra. Run: pip install "mwe-components[dask]"'
-        ) from error
+        raise missing_extra("--scheduler", "dask") from error
     try:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:

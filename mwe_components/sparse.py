@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from .arrays import Ints
 
@@ -40,3 +40,9 @@ def row_maxima(table: csr_array, values: NDArray[Any]) -> NDArray[Any]:
     maxima = np.zeros(table.shape[0], values.dtype)
     np.maximum.at(maxima, rows_of(table), values)
     return maxima
+
+
+def summing(groups: Ints, count: int) -> csc_array:
+    """Return the matrix that sums rows by their group."""
+    columns = np.ones(len(groups)), groups, np.arange(len(groups) + 1)
+    return csc_array(columns, (count, len(groups)))

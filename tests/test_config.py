@@ -18,3 +18,10 @@ def test_a_config_as_people_type_it(tmp_path):
         "seed": 4,
         "sheet": "a # b",
     }
+
+
+def test_a_cluster_is_told_where_a_models_folder_is(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine").mkdir()
+    options = {"model": "mine", "encoder": "owner/name", "scheduler": "tcp://127.0.0.1:1"}
+    assert gather(options, *GROUPS) == options | {"model": tmp_path / "mine"}

@@ -7,8 +7,8 @@ from ..discovery.candidates import check_order, rank
 from ..discovery.examples import find_examples
 from ..discovery.plan import Plan
 from ..discovery.thesaurus_choice import load_thesaurus, thesaurus_for
-from ..matching.pairs import known_patterns
-from ..semantics.vectors import vectors_for
+from ..matching.patterns import known_patterns
+from ..semantics.vectors import named_vocab, vectors_for
 from ..settings import (
     CorpusSettings,
     DiagnosticsSettings,
@@ -17,7 +17,6 @@ from ..settings import (
     gather,
 )
 from .corpus import opened, workers_for
-from .diagnostics import named_vocab
 from .discovery_result import Discovery
 from .output import provenance
 

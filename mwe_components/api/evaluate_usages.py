@@ -15,7 +15,7 @@ from ..errors import MweError
 from ..evaluation.usages import agreement
 from ..matching.notation import plain_name
 from ..periods import Periods
-from ..usage.examples import read_labels
+from ..usage.labels import read_labels
 from .output import staged
 from .tables import write_table
 from .trace_result import Trace

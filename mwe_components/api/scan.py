@@ -10,7 +10,7 @@ from ..discovery.measures import Measured, measure
 from ..discovery.plan import Plan
 from ..errors import NothingToTrace
 from ..matching.lexicon import CONTENT, classifier
-from ..matching.pairs import known_patterns
+from ..matching.patterns import known_patterns
 from ..settings import DiscoverySettings
 from ..usage.screen import screen
 from ..workers import Workers

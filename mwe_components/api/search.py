@@ -11,7 +11,7 @@ from ..corpus.annotator import load_pipeline
 from ..corpus.store import Corpus
 from ..errors import MweError
 from ..matching.matches import Matches
-from ..matching.pairs import known_patterns
+from ..matching.patterns import known_patterns
 from ..matching.targets import TargetFinder
 from ..settings import TraceSettings
 from ..usage.sample import Find
@@ -19,6 +19,8 @@ from ..workers import Workers
 from .scan import shortlist
 
 logger = logging.getLogger(__name__)
+
+_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,9 @@ class Search:
     def check_found(self, found: Collection[str]) -> list[str]:
         """Warn of the targets that never occur and return them, or stop if none does."""
         missing = [target for target in self.targets if target not in found]
-        named = ", ".join(map(repr, missing[:10])) + f" and {len(missing) - 10:,} more" * (
-            len(missing) > 10
-        )
+        named = ", ".join(map(repr, missing[:_NAMED]))
+        if len(missing) > _NAMED:
+            named += f" and {len(missing) - _NAMED:,} more"
         if not found:
             raise MweError(f"No dated document has an occurrence of {named or 'a marked span'}.")
         if missing:

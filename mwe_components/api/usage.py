@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from ..corpus.target_lists import read_targets
 from ..errors import MweError, NothingToTrace
 from ..periods import Periods
 from ..pipeline.export import build_pipeline
-from ..semantics.vectors import vectors_for
+from ..semantics.vectors import named_vocab, vectors_for
 from ..settings import (
     CorpusSettings,
     DiagnosticsSettings,
@@ -27,16 +27,19 @@ from ..settings import (
     gather,
 )
 from ..usage.emergence import EMERGED, SHIFTED
-from ..usage.examples import places_of, read_labels, with_examples
+from ..usage.encoder_files import pinned
+from ..usage.examples import with_examples
 from ..usage.fragments import group_fragments
 from ..usage.history import History, fit_history
-from ..usage.methods import PAPER, Method
+from ..usage.labelling import label_corpus
+from ..usage.labels import places_of, read_labels
+from ..usage.methods import ENCODER, PAPER, Method
 from ..usage.model import UsageModel
 from ..usage.sample import Sampler
-from ..usage.tables import label_corpus, timeline_table, usage_table, verdict_table
+from ..usage.tables import timeline_table, usage_table, verdict_table
 from ..workers import Workers
 from .corpus import opened, workers_for
-from .diagnostics import diagnosed, named_vocab
+from .diagnostics import diagnosed
 from .output import provenance
 from .search import Search
 from .trace_result import Trace
@@ -54,6 +57,8 @@ def trace(source: Source, **options: Any) -> Trace:
     """
     options = gather(options, TraceSettings, DiagnosticsSettings, CorpusSettings, WorkerSettings)
     settings, reading = TraceSettings.pick(options), CorpusSettings.pick(options)
+    if settings.method == ENCODER:
+        settings = replace(settings, encoder=pinned(settings.encoder))
     method, workers = Method.named(settings), workers_for(options)
     listed = read_targets(settings.targets_file, reading.encoding) if settings.targets_file else []
     labels = read_labels(Path(settings.examples), reading.encoding) if settings.examples else None

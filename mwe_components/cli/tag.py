@@ -7,6 +7,7 @@ import typer
 
 import mwe_components as mwe
 
+from ..report.text import counted
 from ..settings import CorpusSettings, WorkerSettings
 from .options import Inputs, with_settings
 
@@ -27,4 +28,4 @@ def tag(
 ) -> None:
     """Label the usages in new text."""
     count = mwe.tag(pipeline, inputs, output, **options)
-    typer.echo(f"Tagged {count:,} occurrence{'s' * (count != 1)}. They are in {output}")
+    typer.echo(f"Tagged {counted(count, 'occurrence')}. They are in {output}")

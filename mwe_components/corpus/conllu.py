@@ -9,16 +9,17 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..arrays import Bools
+from ..arrow import flags
 from ..errors import MweError
 from ..matching.column import Column
 from ..matching.tokens import Tokens
 from ..settings import CorpusSettings
+from .blocks import Block, Layout, Rows
 from .files import open_text
 from .rows import Entry, date_fields
 from .sheets import column_key
-from .token_lines import Block, Layout, Rows, chunks_of, flags, split_documents
+from .token_lines import chunks_of, split_documents
 
-_BLOCK_SIZE = 4_000_000
 _STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _DECLARATION = re.compile(r"\s*#\s*global\.columns\s*=(.*)")
 # Where the first column is the form, "#" can be a token, but a tab then follows it.
@@ -30,7 +31,7 @@ _PREFIX = re.compile(r"^(?:meta::|newdoc_)")
 def read_conllu(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
     """Yield each document's comments as fields, with its lines."""
     with open_text(path, settings.encoding) as file:
-        chunks = chunks_of(file, _BLOCK_SIZE, str.isspace)
+        chunks = chunks_of(file, str.isspace)
         first = next(chunks, "")
         declared = _DECLARATION.match(first)
         columns = tuple(declared[1].upper().split()) if declared else _STANDARD

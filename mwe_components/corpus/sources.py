@@ -15,12 +15,13 @@ from ..settings import CorpusSettings
 from ..workers import Workers
 from .annotator import annotate_texts, is_plain, language_of, load_pipeline
 from .batches import PIPELINE_SHARD_CHARACTERS, SHARD_CHARACTERS, Batch, grouped
+from .blocks import Block
 from .dates import parse_date
 from .reading import Reading
 from .resuming import Progress
 from .rows import Text
 from .store import Corpus, Shard
-from .token_lines import Block, blocks_of
+from .token_lines import blocks_of
 
 
 def write_shards(

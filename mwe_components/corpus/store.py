@@ -13,7 +13,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..annotations import Document
-from ..errors import MweError
+from ..errors import MweError, check_format
 from ..matching.lexicon import Kind
 from ..matching.tokens import Tokens
 from ..periods import Periods
@@ -225,18 +225,14 @@ def read_manifest(folder: Path) -> Corpus:
         raise MweError(f"{folder}: the store is unfinished. Run mwe annotate again to resume it.")
     try:
         manifest = json.loads(path.read_text("utf-8"))
-        version = manifest["mwe_store_format"]
-        if version <= FORMAT:
-            corpus = Corpus.of(Shard.from_entry(path.parent, each) for each in manifest["shards"])
-            inputs = [str(folder / MANIFEST)]
-            model = manifest.get("settings", {}).get("model")
-            return replace(corpus, inputs=inputs, ambiguity=manifest.get("ambiguity"), model=model)
+        check_format(path, "store", manifest["mwe_store_format"], FORMAT)
+        corpus = Corpus.of(Shard.from_entry(path.parent, each) for each in manifest["shards"])
+        inputs, model = [str(folder / MANIFEST)], manifest.get("settings", {}).get("model")
+        return replace(corpus, inputs=inputs, ambiguity=manifest.get("ambiguity"), model=model)
+    except MweError:
+        raise
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise MweError(f"{path}: the manifest is missing or damaged.") from error
-    raise MweError(
-        f"{path}: the store has format {version}, and this release reads up to {FORMAT}. "
-        "Upgrade mwe-components."
-    )
 
 
 def is_store(path: Path) -> bool:

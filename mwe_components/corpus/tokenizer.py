@@ -12,7 +12,7 @@ from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
 
 from ..arrays import Bools, Ints, bounds_of, ranges, run_starts
-from ..arrow import bytes_of, join_rows, strings_of
+from ..arrow import bytes_of, join_rows, places_in, strings_of
 from ..matching.column import Column
 from ..matching.tokens import Tokens
 from .batches import Batch
@@ -76,7 +76,7 @@ class ChunkTokenizer:
     def _learn(self, chunks: pa.Array) -> Ints:
         """Number these distinct chunks, and tokenise those that are new."""
         numbers = np.full(len(chunks) + 1, -1)
-        places = pc.index_in(self._chunks, chunks).fill_null(-1).to_numpy()
+        places = places_in(self._chunks, chunks)
         numbers[places] = np.arange(len(places))
         new = np.flatnonzero(numbers[:-1] < 0)
         written = np.array(chunks.take(new).to_pylist(), object)

@@ -14,15 +14,16 @@ import pyarrow.compute as pc
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 
 from ..arrays import Bools
+from ..arrow import flags
 from ..errors import MweError
 from ..matching.tokens import Tokens
 from ..settings import CorpusSettings
+from .blocks import Block, Layout
 from .files import open_text
 from .rows import Entry, date_fields
 from .sheets import column_key
-from .token_lines import Block, Layout, chunks_of, flags, split_documents
+from .token_lines import chunks_of, split_documents
 
-_BLOCK_SIZE = 4_000_000
 _SAMPLE_TOKENS = 2000
 # A token such as "<unknown>" has a tab after it, where a tag has a space or nothing.
 _TAG = r"<[/?!A-Za-z_][^\t\n >]*(?: .*)?>"
@@ -46,7 +47,7 @@ _PENN = {
 def read_vertical(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
     """Yield the attributes of each `<doc>` or `<text>` as fields, with its lines."""
     with open_text(path, settings.encoding) as file:
-        chunks = chunks_of(file, _BLOCK_SIZE, bool)
+        chunks = chunks_of(file, bool)
         first = next(chunks, "")
         layout = Layout(_parse, _columns(path, first, settings.columns))
         heads = partial(_heads, _document_element(first, settings))

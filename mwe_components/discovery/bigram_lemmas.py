@@ -8,10 +8,10 @@ from operator import call
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints
+from ..arrow import places_in
 from ..matching.lexicon import fold, lemmatizer
 from ..sparse import cross_count, rows_of
 from ..workers import Workers, in_threads
@@ -66,7 +66,7 @@ def _lemmas(streams: Streams, workers: Workers) -> tuple[pa.Array, Ints]:
         names[untagged] = [*chain(*workers.map(partial(_looked_up, streams.lang), batches))]
     written = pa.array(names, pa.large_string())
     lemmas = written.unique().sort()
-    return lemmas, pc.index_in(written, lemmas).to_numpy().astype(np.int64)
+    return lemmas, places_in(written, lemmas).astype(np.int64)
 
 
 def _looked_up(lang: str, words: Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints, bounds_of
 from ..corpus.store import Corpus
 from ..matching.lexicon import stop_words
-from ..matching.pairs import NGRAM
+from ..matching.patterns import NGRAM
 from ..matching.targets import TargetFinder
 from ..matching.trie import Trie
 from ..matching.words import Words

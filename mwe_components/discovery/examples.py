@@ -9,7 +9,7 @@ from ..arrays import rank_in_run
 from ..corpus.store import Corpus, Shard
 from ..matching.column import Column
 from ..matching.matches import Matches
-from ..matching.pairs import NGRAM
+from ..matching.patterns import NGRAM
 from ..matching.targets import TargetFinder
 from ..matching.words import Words
 from ..workers import Workers

@@ -12,8 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Floats
+from ..arrow import flags
 from ..corpus.store import Corpus, Shard
-from ..matching.pairs import NGRAM, Pattern
+from ..matching.patterns import NGRAM, Pattern
 from ..matching.words import Words
 from ..settings import DiscoverySettings
 from ..workers import Workers
@@ -113,7 +114,7 @@ def _spelling(streams: Streams, counts: Counts, of_verbs: bool) -> dict[str, Any
     words, is_ngram = counts.words.T, counts.pattern == NGRAM
     function = streams.is_function_word[words]
     letters = pc.utf8_length(streams.vocabulary).to_numpy()
-    digits = pc.match_substring_regex(streams.vocabulary, r"\pN").to_numpy(zero_copy_only=False)
+    digits = flags(pc.match_substring_regex(streams.vocabulary, r"\pN"))
     return {
         "letters": letters[words].mean(axis=0, where=~function | function.all(axis=0)),
         "digits": digits[words].any(axis=0),

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Ints
-from ..matching.pairs import NGRAM
+from ..matching.patterns import NGRAM
 from ..sparse import cross_count
 from ..workers import Workers, in_threads
 from .association import Contingency

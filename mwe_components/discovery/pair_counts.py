@@ -10,15 +10,16 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from ..arrays import Bools, Ints
+from ..arrow import among
 from ..matching.lexicon import fold
-from ..matching.pairs import Pattern
+from ..matching.patterns import Pattern
 from ..settings import DiscoverySettings
 from ..sparse import cross_count
 from ..workers import Workers
 from .association import Contingency
 from .counts import Counts, LemmaPairs
 from .evidence import fixedness
-from .streams import Part, Streams, among, flags_of, neighbours_of
+from .streams import Part, Streams, flags_of, neighbours_of
 from .tally import SavedTally, Tally, add_up
 
 

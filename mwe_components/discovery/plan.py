@@ -7,7 +7,8 @@ from ..annotations import PAIRS
 from ..corpus.store import Corpus
 from ..errors import MweError
 from ..matching.matches import Matches
-from ..matching.pairs import NGRAM, Pattern, find_pairs, pattern_named
+from ..matching.pairs import find_pairs
+from ..matching.patterns import NGRAM, Pattern, pattern_named
 from ..matching.words import Words
 from ..settings import DiscoverySettings
 

@@ -1,7 +1,7 @@
 """What counting keeps of each shard, and one numbering of the words of them all."""
 
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,16 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Bools, Floats, Ints, bounds_of, narrowed
+from ..arrow import among
 from ..matching.column import Column
 from ..matching.lexicon import stop_words
 from ..matching.matches import Matches
 from ..matching.ngrams import bigram_starts
 from ..matching.pairs import words_with
 from ..matching.words import Words
-
-_OPENERS = frozenset("([{（［【")
-_LABEL_ENDS = frozenset(":.：")
-_LABEL_WORDS = 3
+from .typography import typography
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +41,7 @@ class Stream:
         """Keep what the later passes need. A longer span is its last word and all before it."""
         starts, tagged = bigram_starts(words), "POS" in words.tokens.strings
         columns = [words.forms, words.lemmas if tagged else Column.of([])]
-        saved: dict[str, Any] = {"starts": starts, "bounds": words.bounds, **_typography(words)}
+        saved: dict[str, Any] = {"starts": starts, "bounds": words.bounds, **typography(words)}
         if pairs is not None:
             columns.append(pairs.expressions.map(lambda text: text.rpartition(" ")[0]))
             columns.append(pairs.expressions.map(lambda text: text.rpartition(" ")[2]))
@@ -135,12 +133,6 @@ class Streams:
         return among(self.vocabulary, stop_words(self.lang))
 
 
-def among(words: pa.Array, chosen: Iterable[str]) -> Bools:
-    """Tell which of these words are in a collection."""
-    found = pc.is_in(words, pa.array(list(chosen), pa.large_string()))
-    return found.to_numpy(zero_copy_only=False)
-
-
 def spell(vocabulary: pa.Array, words: Ints) -> pa.Array:
     """Join each row of word numbers with spaces. A span of one word has an empty first part."""
     space = pa.scalar(" ", pa.large_string())
@@ -163,25 +155,3 @@ def neighbours_of(saved: dict[str, Any], first: Ints, last: Ints, none: int) -> 
         np.where(starts[first - 1], words[first - 1], none),
         np.where(starts[last], words.take(last + 1, mode="clip"), none),
     )
-
-
-def _typography(words: Words) -> dict[str, Bools]:
-    """Find the words with a capital, and the runs of words that are a transcript's furniture.
-
-    Such a run follows an opening bracket, or is a label: a few words that open a sentence and
-    end at a colon or a full stop.
-    """
-    orth, is_word = words.tokens.orth, words.is_word
-    follows = np.roll(words.linked, 1)
-    starts = np.flatnonzero(~(follows & is_word & np.roll(is_word, 1)))
-    lengths = np.diff(starts, append=len(words))
-    ends = starts + lengths
-    before, after = (orth[words.index.take(at, mode="wrap")] for at in (starts - 1, ends))
-    opened = before.isin(_OPENERS)
-    opened[starts.searchsorted(words.bounds[words.bounds < len(words)])] = False
-    label = ~follows[starts] & (lengths <= _LABEL_WORDS) & words.linked[ends - 1]
-    capitals = np.strings.isupper(np.array(orth.values, "U1"))
-    return {
-        "capitals": capitals.take(orth.codes).take(words.index),
-        "furniture": np.repeat(opened | label & after.isin(_LABEL_ENDS), lengths),
-    }

@@ -12,12 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Bools, bounds_of
+from ..arrow import among
 from ..matching.lexicon import stop_words
-from ..matching.pairs import Pattern
+from ..matching.patterns import Pattern
 from ..sparse import cells_of
 from ..workers import Workers
 from .counts import LemmaPairs
-from .streams import among, spell
+from .streams import spell
 from .substitutability import Rivals, Sets, compare, m_s
 from .thesaurus import WORD_CLASSES, Thesaurus
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array, eye_array, vstack
 
 from ..arrays import Bools, Ints
+from ..arrow import places_in
 from ..sparse import cross_count, rows_of
 from .clustering import complete_link
 from .substitutability import Sets
@@ -55,13 +56,13 @@ class Thesaurus:
         tables = [
             cross_count(
                 each.value_parent_indices().to_numpy(),
-                _places(each.flatten(), words),
+                places_in(each.flatten(), words),
                 True,
                 (len(classes), len(words)),
             )
             for each in lists
         ]
-        return cls(name, words, tables[0], tables[1], _places(classes, pa.array(WORD_CLASSES)))
+        return cls(name, words, tables[0], tables[1], places_in(classes, pa.array(WORD_CLASSES)))
 
     def synonyms(self, classes: Collection[str] = WORD_CLASSES) -> csr_array:
         """Return words × words: each headword with itself and its synonyms in these classes."""
@@ -81,7 +82,7 @@ class Thesaurus:
         is_headword = np.diff(synonyms.indptr) > 0
         if extended:
             clusters = complete_link(synonyms.astype(np.int32))
-        size, places = len(lemmas), _places(self.words, lemmas)
+        size, places = len(lemmas), places_in(self.words, lemmas)
         known = places >= 0
         # Synonyms that are not among the lemmas get columns after them, since they add to |Ω|.
         columns = np.where(known, np.where(fixed[places], -1, places), size + np.cumsum(~known) - 1)
@@ -92,7 +93,3 @@ class Thesaurus:
         own[places[headwords]] = size + clusters[headwords]
         members = vstack([eye_array(size, shape[1], dtype=bool, format="csr"), joined], "csr")
         return Sets(members[:, :size], np.diff(members.indptr), own)
-
-
-def _places(words: pa.Array, vocabulary: pa.Array) -> Ints:
-    return pc.index_in(words, vocabulary).fill_null(-1).to_numpy()

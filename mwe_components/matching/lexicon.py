@@ -15,7 +15,7 @@ from spacy.util import get_lang_class
 # No folded word is in upper case, so these cannot clash with a function word.
 EDGE, CONTENT = "EDGE", "CONTENT"
 
-_TYPES_REMEMBERED = 1 << 18
+TYPES_REMEMBERED = 1 << 18
 _HYPHENS = "-‐‑"
 _INVISIBLE = "\0\xad\u200b\u2060\ufeff"
 _PLAIN = str.maketrans("’‘ʼ‐‑", "'''--", _INVISIBLE)
@@ -36,7 +36,7 @@ class Kind(IntEnum):
     SENTENCE_END = 6
 
 
-@lru_cache(_TYPES_REMEMBERED)
+@lru_cache(TYPES_REMEMBERED)
 def kind_of(token: str) -> int:
     """Classify a token. A word is anything with a letter or a digit."""
     if any(map(str.isalnum, token)):
@@ -50,12 +50,18 @@ def kind_of(token: str) -> int:
     return Kind.PUNCTUATION if is_punct(token) else Kind.SYMBOL
 
 
-@lru_cache(_TYPES_REMEMBERED)
+@lru_cache(TYPES_REMEMBERED)
 def fold(word: str) -> str:
     """Return the form under which words match: lower case, composed, with plain apostrophes."""
     folded = unicodedata.normalize("NFC", word.lower()).translate(_PLAIN)
     # A hyphen at the end of a line stays attached to the word before it.
     return folded.rstrip("-") if kind_of(word) == Kind.WORD else folded
+
+
+@lru_cache(TYPES_REMEMBERED)
+def describe(token: str) -> tuple[int, str]:
+    """Return a token's kind and its folded form, in one look-up."""
+    return int(kind_of(token)), fold(token)
 
 
 @cache
@@ -67,7 +73,7 @@ def lemmatizer(lang: str) -> Callable[[str], str]:
     except ValueError:
         return str
 
-    @lru_cache(_TYPES_REMEMBERED)
+    @lru_cache(TYPES_REMEMBERED)
     def lemma_of(word: str) -> str:
         if kind_of(word) != Kind.WORD or len(word) > _LONGEST_LEMMA:
             return word
@@ -96,7 +102,7 @@ def classifier(lang: str) -> Callable[[str], str]:
     function_words = stop_words(lang)
     like_num = get_lang_class(lang).Defaults.lex_attr_getters.get(LIKE_NUM, str.isdigit)
 
-    @lru_cache(_TYPES_REMEMBERED)
+    @lru_cache(TYPES_REMEMBERED)
     def class_of(token: str) -> str:
         if kind_of(token) != Kind.WORD:
             return EDGE

@@ -13,7 +13,8 @@ from .column import Column
 from .lexicon import fold
 from .matches import Matches
 from .notation import FORM, LEMMA, Spelling, plain_name, spell, typed_pair
-from .pairs import PATTERNS, Pattern, find_pairs
+from .pairs import find_pairs
+from .patterns import PATTERNS, Pattern
 from .trie import Trie
 from .words import Words
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,7 @@ from ..annotations import Document
 from ..arrays import Bools, Ints, bounds_of, ranges
 from ..arrow import bytes_of, strings_of
 from .column import Column, LazyColumns
-from .lexicon import Kind, fold, is_unusable, kind_of, lemmatizer
+from .lexicon import Kind, describe, is_unusable, lemmatizer
 
 STRING_ATTRIBUTES = ("ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP", "ENT_TYPE")
 NUMBER_ATTRIBUTES = ("SENT_START", "HEAD", "ENT_IOB")
@@ -31,8 +32,9 @@ class Types:
     @classmethod
     def of(cls, tokens: Sequence[str]) -> "Types":
         """Describe distinct tokens."""
-        kinds = np.fromiter(map(kind_of, tokens), np.int8, len(tokens))
-        return cls(kinds, Column.of(map(fold, tokens)))
+        described = list(map(describe, tokens))
+        kinds = np.fromiter(map(itemgetter(0), described), np.int8, len(tokens))
+        return cls(kinds, Column.of(map(itemgetter(1), described)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from .. import __version__
 from ..corpus.annotator import load_pipeline
 from ..errors import MweError
 from ..matching.targets import TargetFinder
+from ..usage.methods import ENCODER
 from ..usage.model import UsageModel
 
 logger = logging.getLogger(__name__)
@@ -47,9 +48,10 @@ def build_pipeline(
         "description": "Labels the usages of multiword expressions.",
         "performance": {},
     }
-    if model.method.settings.method == "encoder":  # `spacy package` finds packages, not extras
-        extra = f"mwe-components[encoder]{spacy.util.get_minor_version_range(__version__)}"
-        nlp.meta["requirements"] = [*nlp.meta.get("requirements", ()), extra]
+    # `spacy package` would rule out later releases, which open the pipeline, and miss the extra.
+    extras = ["", "[encoder]"] if model.method.settings.method == ENCODER else [""]
+    ours = [f"mwe-components{extra}>={__version__}" for extra in extras]
+    nlp.meta["requirements"] = list(dict.fromkeys([*nlp.meta.get("requirements", ()), *ours]))
     return nlp
 
 

@@ -10,9 +10,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..corpus.target_lists import read_targets
-from ..errors import MweError
+from ..errors import MweError, check_format
 from ..matching.matches import Matches
-from ..matching.pairs import known_patterns
+from ..matching.patterns import known_patterns
 from ..matching.targets import TargetFinder
 from ..matching.words import Words
 from .component import Component, Spans
@@ -97,11 +97,10 @@ class NgramFinder(Component):
         """Replace the targets by serialised ones."""
         try:
             state = json.loads(files["targets.json"])
-            newer, targets = state["format"] > FORMAT, state["targets"]
+            version, targets = int(state["format"]), state["targets"]
         except (KeyError, TypeError, ValueError) as error:
             raise MweError(f"{place}: targets.json is missing or damaged.") from error
-        if newer:
-            raise MweError(f"{place}: the targets have a newer format. Upgrade mwe-components.")
+        check_format(place, "list of targets", version, FORMAT)
         # Also when the config has the same targets: the tokenizer's rules were loaded after it.
         self.finder = self._compile(targets or [], self._tokenize)
         self._has_list = targets is not None

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..matching.matches import Matches
-from ..matching.pairs import PATTERNS, find_pairs, known_patterns, pattern_named
+from ..matching.pairs import find_pairs
+from ..matching.patterns import PATTERNS, known_patterns, pattern_named
 from ..matching.words import Words
 from .component import Component, Spans
 

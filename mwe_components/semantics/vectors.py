@@ -11,8 +11,11 @@ from spacy.vocab import Vocab
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats
+from ..corpus.annotator import load_pipeline
 from ..corpus.store import Corpus, Shard
+from ..errors import MweError
 from ..matching.words import Words
+from ..settings import DiagnosticsSettings
 from ..sparse import cross_count
 from ..workers import Workers
 from .embedding import embed, unit
@@ -62,6 +65,19 @@ class WordVectors:
 
 
 _latest: dict[Hashable, WordVectors] = {}
+
+
+def named_vocab(settings: DiagnosticsSettings) -> Vocab | None:
+    """Load the vectors that a user named for the diagnostics, before any long work."""
+    if not settings.diagnostics or settings.vectors in (None, "corpus"):
+        return None
+    vocab = load_pipeline(settings.vectors, None).vocab
+    if not vocab.vectors.size:
+        raise MweError(
+            f"The pipeline {settings.vectors} has no word vectors. Name one that has, such as "
+            "en_core_web_md, or leave out --vectors."
+        )
+    return vocab
 
 
 def vectors_for(corpus: Corpus, vocab: Vocab | None, workers: Workers) -> WordVectors:

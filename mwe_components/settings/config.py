@@ -25,9 +25,12 @@ def gather(options: Mapping[str, Any], *groups: type[Settings]) -> dict[str, Any
     """Check the names of a job's options, and lay them over those of the file named `config`."""
     given = {name: value for name, value in options.items() if name != "config"}
     _check_names(given, groups, "")
-    if options.get("config") is None:
-        return given
-    return _read_config(Path(options["config"])) | dict(options)
+    if options.get("config") is not None:
+        given = _read_config(Path(options["config"])) | dict(options)
+    for name in ("model", "encoder") if given.get("scheduler") else ():
+        if isinstance(given.get(name), str | Path) and Path(given[name]).is_dir():
+            given[name] = Path(given[name]).absolute()  # workers have their own working folders
+    return given
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -1,26 +1,19 @@
 """The context model that adds a transformer's vectors, run by ONNX Runtime."""
 
 import os
-import re
 from collections.abc import Sequence
 from functools import lru_cache
-from mmap import ACCESS_READ, mmap
-from pathlib import Path
-from posixpath import dirname, join
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..errors import MweError
+from ..errors import MweError, missing_extra
 from ..settings import TraceSettings
 from .contexts import Contexts
+from .encoder_files import MODEL_FILES, VOCABULARY_FILES, fetch
 from .features import Features
 from .lexical import lexical_features
 
-# Full precision: a quantised model's output depends on what else is in the batch.
-_MODEL_FILES = ("onnx/model.onnx", "model.onnx")
-# Exporters put a large model's weights in files beside it, which its graph names.
-_WEIGHT_FILES = re.compile(rb"model\.onnx[._]data(?:_\d+)?")
 _TYPES = {"tensor(int32)": np.int32, "tensor(float)": np.float32, "tensor(bool)": np.bool_}
 _BATCH = 16
 _PIECES = 60  # at most, of each of the three parts of a snippet
@@ -41,12 +34,10 @@ class Encoder:
             import onnxruntime
             import tokenizers
         except ImportError as error:
-            raise MweError(
-                'The encoder needs an extra. Run: pip install "mwe-components[encoder]"'
-            ) from error
+            raise missing_extra("The encoder", "encoder") from error
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
-        vocabulary, model = _fetch(name, ["tokenizer.json"]), _fetch(name, _MODEL_FILES)
+        vocabulary, model = fetch(name, VOCABULARY_FILES), fetch(name, MODEL_FILES)
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(vocabulary).compile()
             self._session = onnxruntime.InferenceSession(model, options)
@@ -119,36 +110,3 @@ load_encoder = lru_cache(1)(Encoder)
 
 def _spaced(before: str, text: str) -> str:
     return " " + text if before.endswith(" ") else text
-
-
-def _fetch(name: str, candidates: Sequence[str]) -> str:
-    """Return the path of the first of these files that the encoder has."""
-    from huggingface_hub.errors import EntryNotFoundError
-
-    advice = "Name a folder, or a Hugging Face model with an ONNX export that can be downloaded."
-    cause = None
-    for file in candidates:
-        if Path(name).is_dir():
-            if Path(name, file).is_file():
-                return str(Path(name, file))
-            continue
-        try:
-            return _download(name, file)
-        except (EntryNotFoundError, OSError, ValueError) as error:
-            cause = cause or error  # it tells a gated model from a missing file or a lost network
-    raise MweError(
-        f"Cannot get {' or '.join(candidates)} for the encoder {name}. "
-        + " ".join([advice, *str(cause or "").split()])
-    ) from cause
-
-
-def _download(name: str, file: str) -> str:
-    """Get a file from the Hub or its cache, and with a model the weights that it names."""
-    from huggingface_hub import hf_hub_download
-
-    path = hf_hub_download(name, file)
-    if file in _MODEL_FILES:
-        with Path(path).open("rb") as model, mmap(model.fileno(), 0, access=ACCESS_READ) as graph:
-            for weights in set(_WEIGHT_FILES.findall(graph)):
-                hf_hub_download(name, join(dirname(file), weights.decode()))
-    return path

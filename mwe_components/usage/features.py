@@ -1,4 +1,4 @@
-"""What a context model says about each occurrence, and the registry of context models."""
+"""What a context model says about each occurrence."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..errors import MweError
 from ..matching.lexicon import fold
 from ..periods import Periods
+from ..sparse import summing
 from .contexts import Contexts
 from .design import Design
 from .distances import discrepancy, distance
@@ -20,7 +21,7 @@ from .features import Features
 from .fitting import Fit, Fitter
 from .lexical import frame
 from .methods import Method
-from .mixture import floored_log, summing
+from .mixture import floored_log
 from .model import Classifier
 from .sample import Sample
 from .telling import is_formulaic, telling_words

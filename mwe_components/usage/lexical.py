@@ -7,12 +7,10 @@ import numpy as np
 
 from ..arrays import Bools
 from ..matching.column import Column
-from ..matching.lexicon import CONTENT, EDGE, fold, lemmatizer
+from ..matching.lexicon import CONTENT, EDGE, TYPES_REMEMBERED, fold, lemmatizer
 from ..settings import TraceSettings
 from .contexts import Contexts
 from .features import Bag, Features
-
-_TYPES_REMEMBERED = 1 << 18
 
 
 def paper_features(contexts: Contexts, settings: TraceSettings) -> Features:
@@ -59,7 +57,7 @@ def frame(contexts: Contexts) -> list[Column]:
 @cache
 def _stemmer(lang: str) -> Callable[[str], str]:
     lemma_of = lemmatizer(lang)
-    return lru_cache(_TYPES_REMEMBERED)(lambda token: fold(lemma_of(fold(token))))
+    return lru_cache(TYPES_REMEMBERED)(lambda token: fold(lemma_of(fold(token))))
 
 
 def _neighbours(contexts: Contexts) -> list[np.ndarray]:

@@ -11,14 +11,14 @@ from .contexts import Contexts
 from .encoder import encoder_features
 from .features import ContextModel, Features
 
-PAPER = "paper"
+PAPER, ENCODER = "paper", "encoder"
 _PREFIX = "mwe.method."
-_WINDOWS = {PAPER: 5, "encoder": 15}
+_WINDOWS = {PAPER: 5, ENCODER: 15}
 _WINDOW = 10
 
 registry.misc.register(_PREFIX + PAPER, func=lexical.paper_features)
 registry.misc.register(_PREFIX + "lexical", func=lexical.lexical_features)
-registry.misc.register(_PREFIX + "encoder", func=encoder_features)
+registry.misc.register(_PREFIX + ENCODER, func=encoder_features)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import Floats, Ints
+from ..sparse import summing
 
 _TINY = np.finfo(float).tiny
 _VECTOR_WEIGHT = 0.7  # the exponent on the Gaussian, since the bags say much the same
@@ -159,12 +160,6 @@ def normalise(joint: Floats) -> tuple[Floats, Floats]:
     scaled = np.exp(joint - peak[:, None])
     total = reduce(np.add, np.moveaxis(scaled, 1, 0))
     return scaled / total[:, None], peak + np.log(total)
-
-
-def summing(groups: Ints, count: int) -> sparse.csc_array:
-    """Return the matrix that sums rows by their group."""
-    columns = np.ones(len(groups)), groups, np.arange(len(groups) + 1)
-    return sparse.csc_array(columns, (count, len(groups)))
 
 
 def floored_log(probabilities: Floats) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, bounds_of
-from ..errors import MweError
+from ..errors import MweError, check_format
 from ..matching.column import Column
 from ..matching.lexicon import fold
 from ..matching.matches import Matches
@@ -111,11 +111,7 @@ class UsageModel:
         """Invert `to_files`. `place` says where the files came from, for error messages."""
         try:
             description = json.loads(files["model.json"])
-            if description["mwe_model_format"] > FORMAT:
-                raise MweError(
-                    f"{place}: the model has format {description['mwe_model_format']}, and this "
-                    f"release reads up to {FORMAT}. Upgrade mwe-components."
-                )
+            check_format(place, "model", description["mwe_model_format"], FORMAT)
             arrays = np.load(io.BytesIO(files["model.npz"]))
             classifiers = {
                 entry["expression"]: Classifier(

@@ -1,20 +1,14 @@
 """From fitted histories to the tables that users get."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..corpus.store import Corpus, Shard
-from ..matching.words import Words
 from ..periods import Periods
-from ..workers import Workers
 from .emergence import EMERGED, INSUFFICIENT, STABLE, VERDICTS, q_values
 from .history import History
-from .model import UsageModel
-from .sample import Find, dated
 from .trend import frequency_trend
 
 _Z = 1.96
@@ -64,18 +58,6 @@ def verdict_table(
     table = pd.DataFrame(rows).astype(dict.fromkeys(_TEXT, "string"))
     order = np.lexsort((-table["change"], table["formulaic"], table["verdict"].map(VERDICTS.index)))
     return table.iloc[order].reset_index(drop=True)
-
-
-def label_corpus(
-    corpus: Corpus, find: Find, model: UsageModel, workers: Workers
-) -> tuple[pd.DataFrame, Mapping[tuple[str, int, str], int]]:
-    """Label every dated occurrence. Also count them by expression, period and usage."""
-    parts = workers.map(partial(_label_shard, find, model), corpus.shards, "Labelling")
-    lines = pd.concat(parts, ignore_index=True)
-    counts = lines.groupby(["expression", "period", "usage"])["weight"].sum().to_dict()
-    places = {expression: place for place, expression in enumerate(model.classifiers)}
-    order = np.argsort(lines["expression"].map(places).to_numpy(), kind="stable")
-    return lines.iloc[order].drop(columns=["period", "weight"]).reset_index(drop=True), counts
 
 
 def timeline_table(
@@ -129,10 +111,3 @@ def usage_table(histories: Sequence[History], timeline: pd.DataFrame) -> pd.Data
         )
     ]
     return pd.DataFrame(rows, columns=["expression", "usage", "number", "count", "words"])
-
-
-def _label_shard(find: Find, model: UsageModel, shard: Shard) -> pd.DataFrame:
-    matches, probabilities = model.label(dated(find(Words.of(shard.load()))))
-    lines = matches.lines(probabilities, labelled=True)
-    weights = matches.words.tokens.weights[matches.documents]
-    return lines.assign(period=model.periods.of(lines["date"].tolist()), weight=weights)

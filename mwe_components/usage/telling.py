@@ -6,8 +6,8 @@ from scipy import sparse
 from ..arrays import Floats
 from ..matching.column import Column
 from ..matching.lexicon import CONTENT, EDGE
+from ..sparse import summing
 from .contexts import Contexts
-from .mixture import summing
 
 _WORDS = 10
 _LEAST_SCORE = 1.0

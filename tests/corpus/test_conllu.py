@@ -1,7 +1,7 @@
 import pytest
 
 import mwe_components as mwe
-from mwe_components.corpus import conllu
+from mwe_components.corpus import token_lines
 
 TREEBANK = """\
 # newdoc id = first
@@ -39,7 +39,7 @@ def write(tmp_path):
 @pytest.mark.parametrize("block_size", [10, 100, 10_000])
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
 def test_documents_dates_and_annotation(write, monkeypatch, block_size, encoding, newline):
-    monkeypatch.setattr(conllu, "_BLOCK_SIZE", block_size)
+    monkeypatch.setattr(token_lines, "_CHUNK_CHARACTERS", block_size)
     first, second, third = mwe.read(write(TREEBANK, encoding, newline))
     assert [(doc._.mwe_id, doc._.mwe_date, doc.text) for doc in (first, second, third)] == [
         ("first", "1841", "Don't go! Stay"),
@@ -75,7 +75,7 @@ def test_declared_columns(write):
     ],
 )
 def test_faults_name_their_line(write, monkeypatch, old, new, message):
-    monkeypatch.setattr(conllu, "_BLOCK_SIZE", 50)
+    monkeypatch.setattr(token_lines, "_CHUNK_CHARACTERS", 50)
     with pytest.raises(mwe.MweError, match=message):
         list(mwe.read(write(TREEBANK.replace(old, new))))
 

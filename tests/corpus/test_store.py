@@ -87,3 +87,14 @@ def test_what_a_manifest_may_say(jsonl, tmp_path, change, message):
     path.write_text(json.dumps(manifest))
     with pytest.raises(mwe.MweError, match=message) if message else nullcontext():
         assert mwe.Corpus.open(tmp_path / "store").size["words"] == 2
+
+
+def test_a_store_with_packed_tokens_opens():
+    """Its files are frozen too."""
+    store = Path(__file__).parent / "stores" / "format-1-packed"
+    table = mwe.discover(store, patterns=["ngram", "verb-obj"], min_count=1, jobs=1).candidates
+    counts = table.set_index("expression")["count"]
+    assert counts[["red tape", "cafés open", "take step"]].tolist() == [3, 1, 1]
+    [line] = mwe.concordance(store, "cut red {tape}", jobs=1).query("id == 'd'").itertuples()
+    assert (line.date, line.start, line.match) == ("2001-02", 5, "cut red tapes")
+    assert mwe.Corpus.open(store).shards[0].load().documents[0].marks[0].expression == "red tape"

@@ -1,4 +1,6 @@
 import random
+import re
+import string
 
 import pytest
 import spacy
@@ -7,6 +9,7 @@ from mwe_components.annotations import Document
 from mwe_components.corpus import tokenizer
 from mwe_components.corpus.batches import Batch
 from mwe_components.corpus.rows import Text
+from mwe_components.corpus.splitting import bounded
 from mwe_components.corpus.tokenizer import ChunkTokenizer
 
 GLUE = [" ", " ", " ", " ", "", "", "", "\n", "  ", "\n\n", " \n", "\t", "\xa0", " \u2003", "\x1f"]
@@ -52,3 +55,22 @@ def test_a_full_cache_starts_again(blank, monkeypatch):
     fast = ChunkTokenizer(blank.tokenizer)
     for texts in (["One, two, three."], ["", " "], [""], ["Three isn't one."]):
         assert_same_as_spacy(blank, fast, texts)
+
+
+@pytest.mark.parametrize("lang", ["en", "fr", "de", "hu", "el", "ru", "id", "ca", "ar", "xx"])
+def test_the_ascii_rules_split_ascii_alike(lang):
+    rng, model = random.Random(0), spacy.blank(lang).tokenizer
+    pieces = [*string.printable, "km", "US$", "Rp", "-nya", "l'", "..", "'s", "www.a.org"]
+    text = " ".join("".join(rng.choices(pieces, k=rng.randint(1, 6))) for _ in range(5000))
+    quick = bounded(model, model.vocab, model.rules, ascii=True)
+    assert quick.infix_finditer != model.infix_finditer
+    assert [token.text for token in quick(text)] == [token.text for token in model(text)]
+
+
+@pytest.mark.parametrize(
+    "rule", [r"\\u0141$", r"(?i)\u212a$", r"[\u0041-\u0141]$", "[x-\U0001f600]$"]
+)
+def test_a_users_odd_rule_keeps_its_meaning(blank, rule):
+    blank.tokenizer.suffix_search = re.compile(rule).search
+    blank.add_pipe("sentencizer")
+    assert_same_as_spacy(blank, ChunkTokenizer(blank.tokenizer), [r"1\u0141 2k 3A 4y"])

@@ -1,7 +1,7 @@
 import pytest
 
 import mwe_components as mwe
-from mwe_components.corpus import vertical
+from mwe_components.corpus import token_lines
 
 CWB = """\
 <?xml version="1.0"?>
@@ -32,7 +32,7 @@ More|JJR|more
 
 @pytest.mark.parametrize("block_size", [120, 10_000])
 def test_documents_sentences_and_annotation(saved, monkeypatch, block_size):
-    monkeypatch.setattr(vertical, "_BLOCK_SIZE", block_size)
+    monkeypatch.setattr(token_lines, "_CHUNK_CHARACTERS", block_size)
     first, second = mwe.read(saved("a.vrt", CWB.replace("\n", "\r\n")))
     assert (first._.mwe_id, first._.mwe_date, second._.mwe_date) == ("a&b", "1841", None)
     assert [sentence.text for sentence in first.sents] == ["Cold wars.", "AT&T <"]
@@ -96,3 +96,10 @@ def test_a_reference_ends_in_a_semicolon(saved, documents):
 def test_a_short_line_is_the_one_at_fault(saved, documents):
     with pytest.raises(mwe.MweError, match="line 3: expected 2 tab-separated columns, not 1"):
         documents(saved("a.vrt", "a\tDT\nb\tNN\nc NN\n"))
+
+
+def test_a_last_cell_may_be_empty(tmp_path):
+    path = tmp_path / "corpus.vrt"
+    path.write_text("dogs\tNNS\tdog\nbarked\tVBD\t\nbirds\tNNS\tbird\t \n")
+    [doc] = mwe.read(path, columns="word,tag,lemma")
+    assert [token.lemma_ for token in doc] == ["dog", "bark", "bird"]

@@ -123,3 +123,10 @@ def test_keys_too_wide_to_pack_are_still_exact():
     assert found.keys.tolist() == [5, 2**62]
     sums = {name: values.tolist() for name, values in found.sums.items()}
     assert sums == {"count": [1, 21], "documents": [1, 2], "late": [0, 20]}
+
+
+def test_saving_memory_changes_no_result(jsonl, red_tape, small_shards, monkeypatch):
+    path = jsonl(red_tape)
+    held = mwe.discover(path, diagnostics=True, jobs=1).candidates
+    monkeypatch.setattr("mwe_components.corpus.store._LARGE", 0)
+    assert len(held) > 50 and held.equals(mwe.discover(path, diagnostics=True, jobs=1).candidates)

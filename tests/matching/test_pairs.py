@@ -1,6 +1,7 @@
 import pytest
 
-from mwe_components.matching.pairs import PATTERNS, find_pairs
+from mwe_components.matching.pairs import find_pairs
+from mwe_components.matching.patterns import PATTERNS
 
 
 @pytest.mark.parametrize(

@@ -90,3 +90,34 @@ def test_a_memory_zone_leaves_nothing_stale(blank):
             assert [(s.text, s.label_) for s in doc.spans["mwe_ngrams"]] == [
                 (text, "{take} … {step}")
             ]
+
+
+@pytest.mark.parametrize(
+    "targets",
+    [["red tape", "U.S. aid"], ["cut … tape", "in (the) light of", "one's own"], ["{cut} {tie}"]],
+    ids=str,
+)
+def test_one_doc_at_a_time_gives_the_same_as_a_batch(blank, targets):
+    blank.add_pipe("mwe_ngrams", config={"targets": targets})
+    texts = [
+        "",
+        "Red-TAPE",
+        "u.s. aid",
+        "tape red",
+        "Cut the tape in light of her own",
+        "cuts ties",
+    ]
+
+    def spans(docs):
+        return [[(s.start, s.end, s.kb_id_) for s in doc.spans["mwe_ngrams"]] for doc in docs]
+
+    found = spans(blank.pipe(texts))
+    assert any(found) and spans(map(blank, texts)) == found
+
+
+def test_a_failing_batch_goes_to_the_error_handler(blank):
+    blank.add_pipe("mwe_pairs")
+    failures = []
+    blank.set_error_handler(lambda name, component, docs, error: failures.append((name, len(docs))))
+    assert list(blank.pipe(["no tags", "here"])) == []
+    assert failures == [("mwe_pairs", 2)]

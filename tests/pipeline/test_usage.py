@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import spacy
+from spacy.cli.package import get_meta
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 
@@ -210,3 +211,11 @@ def test_displacy_shows_the_usages(nlp):
     assert "border-radius" not in spacy.displacy.render(
         nlp("No."), "span", options={"spans_key": "mwe_usages"}
     )
+
+
+def test_a_package_would_accept_later_releases(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    requirements = get_meta(tmp_path, nlp.meta)["requirements"]
+    assert [each for each in requirements if "mwe" in each] == [
+        f"mwe-components>={mwe.__version__}"
+    ]

@@ -7,6 +7,7 @@ import pytest
 
 from mwe_components import MweError
 from mwe_components.usage.encoder import Encoder
+from mwe_components.usage.encoder_files import pinned
 
 pytest.importorskip("onnxruntime")
 constants = pytest.importorskip("huggingface_hub.constants")
@@ -111,7 +112,7 @@ def test_a_model_that_only_pools_is_refused(tmp_path):
 def test_weights_in_a_file_of_their_own_are_downloaded(tmp_path, monkeypatch, weights):
     files = export(weights=weights)
 
-    def download(name, file):
+    def download(name, file, revision):
         """Link a snapshot's file to a blob, as the Hub's cache does."""
         blob, link = tmp_path / "blobs" / file.replace("/", "-"), tmp_path / "snapshots/main" / file
         write(blob.parent, {blob.name: files[file]})
@@ -131,3 +132,16 @@ def test_offline_the_cache_is_used_and_a_miss_is_explained(tmp_path, monkeypatch
     write(tmp_path / "models--owner--model", {"refs/main": b"a" * 40})
     write(tmp_path / "models--owner--model/snapshots" / ("a" * 40), export())
     assert_encodes(Encoder("owner/model"), TABLE[[4, 2, 3, 1]])
+
+
+def test_a_pinned_name_outlasts_a_change_on_the_hub(tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    cache = tmp_path / "models--owner--model"
+    for commit, layout in {"a" * 40: {}, "b" * 40: {"positions": True}}.items():
+        write(cache / "snapshots" / commit, export(**layout))
+    write(cache, {"refs/main": b"a" * 40})
+    name = pinned("owner/model")
+    write(cache, {"refs/main": b"b" * 40})
+    assert pinned(name) == name == "owner/model@" + "a" * 40
+    assert_encodes(Encoder(name), TABLE[[4, 2, 3, 1]])

@@ -94,8 +94,7 @@ def test_the_encoder_finds_an_emergence_and_tags_alike(encoder, emerging):
     result = mwe.trace(pd.DataFrame(emerging), targets=["in place"], method="encoder", jobs=1)
     assert result.verdicts["verdict"].tolist() == ["emerged"]
     nlp = result.pipeline()
-    [requirement] = nlp.meta["requirements"]
-    assert requirement.startswith(f"mwe-components[encoder]>={mwe.__version__},<")
+    assert f"mwe-components[encoder]>={mwe.__version__}" in nlp.meta["requirements"]
     docs = list(nlp.pipe(mwe.read(pd.DataFrame(emerging), nlp)))
     probabilities = [doc.spans["mwe_usages"][0]._.mwe_probability for doc in docs]
     np.testing.assert_allclose(probabilities, result.occurrences["probability"], atol=1e-4)
