@@ -216,6 +216,5 @@ def test_displacy_shows_the_usages(nlp):
 def test_a_package_would_accept_later_releases(nlp, tmp_path):
     nlp.to_disk(tmp_path)
     requirements = get_meta(tmp_path, nlp.meta)["requirements"]
-    assert [each for each in requirements if "mwe" in each] == [
-        f"mwe-components>={mwe.__version__}"
-    ]
+    ours = [each for each in requirements if "mwe" in each]
+    assert ours == [f"mwe-components>={mwe.__version__}"]
