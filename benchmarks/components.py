@@ -1,10 +1,9 @@
-"""Time the components beside spaCy's own: `python benchmarks/components.py DATA`."""
+"""Time the components beside spaCy's own, for `speed.py`."""
 
 import subprocess
 import sys
 import time
 from collections import deque
-from pathlib import Path
 
 import spacy
 
@@ -34,7 +33,7 @@ def finders(texts, sentences, targets):
             seconds(lambda c=component, i=inputs: c.pipe(list(nlp.tokenizer.pipe(i))))
             for component in (ours, ruler)
         )
-        yield f"`mwe_ngrams`, 10,000 targets, {name}", our, "`span_ruler`", their
+        yield f"`mwe_ngrams`, {len(targets):,} targets, {name}", our, "`span_ruler`", their
     our, their = (
         seconds(lambda c=component: map(c, list(nlp.tokenizer.pipe(sentences[:3000]))))
         for component in (ours, ruler)
@@ -58,21 +57,14 @@ def start_up():
     return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(3))
 
 
-def main(data):
+def comparisons(data):
     corpus = data / "corpora/us_presidential_speeches.jsonl.xz"
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     texts = [doc.text for doc in mwe.read(data / "corpora/sotu.jsonl.xz")][::3]
     sentences = [sentence.text for doc in nlp.pipe(texts) for sentence in doc.sents]
     targets = mwe.discover(corpus).candidates["expression"].head(10_000).tolist()
-    print("| job | ours | peer | peer's | ratio |\n|---|---|---|---|---|")
-    for rows in (finders(texts, sentences, targets), labeller(corpus, texts, targets[:100])):
-        for job, our, peer, their in rows:
-            print(
-                f"| {job} | {our:.2f} s | {peer} | {their:.2f} s | {their / our:.2f}× |", flush=True
-            )
-    print(f"Our entry points add {start_up() * 1000:.0f} ms to `spacy.blank`.")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    yield from finders(texts, sentences, targets)
+    yield from finders(texts, sentences, targets[:100])
+    yield from labeller(corpus, texts, targets[:100])
+    yield "what our entry points add to `spacy.blank`", start_up(), None, None

@@ -1,4 +1,4 @@
-"""Time `mwe run` on 15 and 150 million words: `python benchmarks/scale.py DATA`.
+"""Time `mwe run` on 15 and 150 million words, for `speed.py`.
 
 The input is ungd, over and over. Each copy respells a different third of the rarer words, so the
 vocabulary and the n-grams keep growing. Memory is that of all processes together.
@@ -13,8 +13,6 @@ import time
 from collections import Counter
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import psutil
 
@@ -55,10 +53,9 @@ def measure(command):
     return time.perf_counter() - start, peak / 1e9
 
 
-def main(data, scratch):
+def comparisons(data, scratch):
     small, large = scratch / "small.jsonl", scratch / "large.jsonl"
     write_corpora(data / "corpora/ungd.jsonl.xz", large, small)
-    print("| words | candidates | time | memory |\n|---|---|---|---|")
     for corpus in (small, large):
         out = scratch / corpus.stem
         seconds, memory = measure(
@@ -67,9 +64,5 @@ def main(data, scratch):
         words = json.loads((out / "discover.json").read_text("utf-8"))["corpus"]["words"]
         with (out / "candidates.csv").open("rb") as file:
             candidates = sum(1 for _ in file) - 1
-        print(f"| {words:,} | {candidates:,} | {seconds:.0f} s | {memory:.1f} GB |", flush=True)
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), Path(folder))
+        job = f"`mwe run`: {words:,} words, {candidates:,} candidates, {memory:.1f} GB"
+        yield job, seconds, None, None

@@ -1,4 +1,4 @@
-"""Time whole processes side by side: `python benchmarks/speed.py DATA`."""
+"""Time every job beside its peer: `python benchmarks/speed.py DATA`."""
 
 import argparse
 import json
@@ -9,9 +9,12 @@ import subprocess
 import sys
 import time
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import components
+import scale
 
 MWE = (sys.executable, "-m", "mwe_components")
 PEER = (sys.executable, Path(__file__).with_name("peers.py"))
@@ -29,9 +32,11 @@ print(time.perf_counter() - start)
 
 @cache
 def seconds(command):
-    """Time a process, unless it prints a time of its own. Short ones get the best of three."""
+    """Time a process, unless it prints a time of its own. Take the best of three, or of 30 s."""
     times = []
-    while len(times) < 3 and sum(times) < 5:
+    while len(times) < 3 and sum(times) < 30:
+        if "-o" in command:  # or annotating would resume
+            shutil.rmtree(command[command.index("-o") + 1], ignore_errors=True)
         start = time.perf_counter()
         said = subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
         times.append(float(said) if re.fullmatch(r"[\d.]+", said) else time.perf_counter() - start)
@@ -89,6 +94,7 @@ def comparisons(data, scratch):
         "`nlp.pipe`, DocBin",
         (*PEER, "spacy_store", ungd, peer),
     )
+    subprocess.run(annotate, check=True, capture_output=True)
     counting = in_session("mwe.discover(sys.argv[1], patterns='ngram', max_length=2)", store)
     yield (
         "ranked bigrams from that store",
@@ -109,22 +115,27 @@ def comparisons(data, scratch):
     yield "`mwe --help`", (*MWE, "--help"), "`import spacy`", (sys.executable, "-c", "import spacy")
 
 
+def commands(data, scratch, wanted):
+    for job, ours, peer, theirs in comparisons(data, scratch):
+        if wanted(job):
+            yield job, seconds(ours), peer, theirs and seconds(theirs)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
-    parser.add_argument("--only", default="", help="run the jobs that match this pattern")
+    parser.add_argument("--only", default="", help="jobs that match this, components or scale")
     given = parser.parse_args()
+    wanted = re.compile(given.only).search
     print("| job | ours | beside | theirs | ratio |\n|---|---|---|---|---|")
     with TemporaryDirectory() as scratch:
-        for job, ours, peer, theirs in comparisons(given.data, Path(scratch)):
-            if re.search(given.only, job):
-                our = seconds(ours)
-                beside = (
-                    f"{peer} | {seconds(theirs):.2f} s | {seconds(theirs) / our:.1f}×"
-                    if peer
-                    else " | |"
-                )
-                print(f"| {job} | {our:.2f} s | {beside} |", flush=True)
+        for job, ours, peer, theirs in chain(
+            commands(given.data, Path(scratch), wanted),
+            components.comparisons(given.data) if wanted("components") else (),
+            scale.comparisons(given.data, Path(scratch)) if wanted("scale") else (),
+        ):
+            beside = f"{peer} | {theirs:.3g} s | {theirs / ours:.3g}×" if peer else "| |"
+            print(f"| {job} | {ours:.3g} s | {beside} |", flush=True)
 
 
 if __name__ == "__main__":

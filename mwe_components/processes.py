@@ -51,15 +51,15 @@ def fork(jobs: int) -> None:
         _forked[jobs].submit(int)  # the first task starts them all
 
 
-def tune() -> None:
-    """Set up the memory of a process that does nothing but our work."""
+def tune(largest_kept: int = 1 << 28) -> None:
+    """Set up a process that does nothing but our work, to reuse arrays of up to so many bytes."""
     gc.freeze()
     gc.set_threshold(100_000)  # a batch holds that many tuples, and no cycles
     if _HAS_GLIBC:
         pa.set_memory_pool(pa.system_memory_pool())  # so that NumPy reuses what Arrow frees
         # glibc would return each shard's arrays to the system, and fault them in again.
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 1 << 28)
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, largest_kept)
 
 
 def trim() -> None:

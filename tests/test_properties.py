@@ -53,7 +53,7 @@ def test_offsets_point_at_the_match(plans):
         tokens = corpus.shards[0].load()
     lines = finder(Words.of(tokens)).lines()
     assert list(lines[["id", "start", "end", "match"]].itertuples(False, None)) == expected
-    assert tokens.text == "".join(texts)
+    assert tokens.texts(tokens.bounds[:-1], tokens.bounds[1:]).to_pylist() == texts
 
 
 @examples(60)

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..annotations import Document
 from ..arrays import Bools, Ints, ranges
@@ -43,14 +44,16 @@ def sentences_of(tokens: Tokens, occurrences: Iterable[Occurrence]) -> list[Sent
     ids = np.zeros(len(tokens), np.int64)
     ids[index] = ranges(np.ones_like(firsts), np.diff(firsts, append=len(index)))
     columns = [*_conllu_columns(tokens, kept, ids), _expression_codes(occurrences, sentences)]
-    rows = list(map("\t".join, zip(*(column[index].to_list() for column in columns), strict=True)))
+    tab, line_end = pa.array(["\t", "\n"], pa.large_string())
+    rows = pc.binary_join_element_wise(*(column[index].to_arrow() for column in columns), tab)
+    bounds = np.append(firsts, len(index))
+    bodies = pc.binary_join(pa.LargeListArray.from_arrays(bounds, rows), line_end).to_pylist()
+    texts = tokens.texts(index[firsts], index[bounds[1:] - 1] + 1).to_pylist()
 
     written, previous = [], None
     numbers = tokens.document_of(index[firsts]).tolist()
-    for number, (start, end) in zip(numbers, pairwise([*firsts.tolist(), len(rows)]), strict=True):
-        document = tokens.documents[number]
-        text = tokens.text[tokens.offsets[index[start]] : tokens.offsets[index[end - 1] + 1]]
-        lines = "\n".join([f"# text = {_filled(text)}", *rows[start:end]])
+    for number, text, body in zip(numbers, texts, bodies, strict=True):
+        document, lines = tokens.documents[number], f"# text = {_filled(text)}\n{body}"
         opening = _opening(document) if number != previous else ""
         written.append(Sentence(_filled(str(document.id), "_"), opening, lines))
         previous = number

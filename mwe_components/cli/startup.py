@@ -7,6 +7,8 @@ from typing import Any
 
 import mwe_components as mwe
 
+_LARGEST_KEPT = 1 << 25  # bytes. Whole columns of candidates would fragment the heap.
+
 
 def start(job: str, options: Mapping[str, Any]) -> None:
     """Import a job, and fork its workers."""
@@ -16,7 +18,7 @@ def start(job: str, options: Mapping[str, Any]) -> None:
     getattr(mwe, job)
     from .. import processes
 
-    processes.tune()
+    processes.tune(_LARGEST_KEPT)
     gc.enable()
     if "scheduler" not in options:
         processes.fork(processes.count(options.get("jobs")))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import pyarrow as pa
@@ -24,10 +25,13 @@ class Batch:
     fields: Sequence[Sequence[Any]]
 
     @classmethod
-    def of(cls, items: Sequence[Any]) -> "Batch":
+    def of(cls, items: Iterable[Any]) -> "Batch":
         """Gather items that each have a `text` and a `document`."""
-        texts = pa.array([item.text for item in items], pa.large_string())
-        return cls(texts, list(zip(*(item.document for item in items), strict=True)))
+        texts, cells, width = [], [], len(Document._fields)
+        for item in items:  # holding on to them would keep the garbage collector busy
+            texts.append(item.text)
+            cells += item.document
+        return cls(pa.array(texts, pa.large_string()), [cells[n::width] for n in range(width)])
 
     @property
     def documents(self) -> list[Document]:
@@ -37,14 +41,17 @@ class Batch:
 
 def grouped(
     items: Iterable[Item], size: Callable[[Item], int], limit: int, most: int | None = None
-) -> Iterator[list[Item]]:
-    """Close a group when its sizes reach the limit, or it has `most` items, or a shard's worth."""
-    group, total = [], 0
-    for item in items:
-        group.append(item)
-        total += size(item)
-        if total >= limit or len(group) == (most or SHARD_DOCUMENTS):
-            yield group
-            group, total = [], 0
-    if group:
-        yield group
+) -> Iterator[Iterator[Item]]:
+    """Close a group when its sizes reach the limit, or it has `most` items, or a shard's worth.
+
+    Each group must be read before the next.
+    """
+
+    def group(first: Item) -> Iterator[Item]:
+        total = 0
+        for item in islice(chain([first], rest), most or SHARD_DOCUMENTS):
+            yield item
+            if (total := total + size(item)) >= limit:
+                return
+
+    return map(group, rest := iter(items))

@@ -1,5 +1,6 @@
 """From a source to batches of documents, and from those to shards."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -23,6 +24,8 @@ from .rows import Text
 from .store import Corpus, Shard
 from .token_lines import blocks_of
 
+_SHARD_TOKENS = 200_000  # of Docs, which are large
+
 
 def write_shards(
     reading: Reading, folder: Path, suffix: str, workers: Workers, progress: Progress | None = None
@@ -39,11 +42,12 @@ def write_shards(
         if kind is Doc:  # already annotated, and cheaper to copy from than to send to a worker
             # Strings are looked up in one vocabulary, and Docs may come with several.
             groups = groupby(contents, lambda doc: id(doc.vocab))
-            batches = (b for _, docs in groups for b in grouped(docs, len, SHARD_CHARACTERS // 40))
+            batches = (b for _, docs in groups for b in grouped(docs, len, _SHARD_TOKENS))
             shards.extend(map(Shard.write, map(partial(_from_docs, settings), batches), paths))
             continue
         if kind is Text:
-            plain = is_plain(load_pipeline(settings.model, settings.lang))
+            chosen = settings.model, settings.lang
+            plain = not any(chosen) or is_plain(load_pipeline(*chosen))
             limit = SHARD_CHARACTERS if plain else PIPELINE_SHARD_CHARACTERS
             contents = map(Batch.of, grouped(contents, lambda text: len(text.text), limit))
         else:
@@ -66,7 +70,8 @@ def kind_of(item: object) -> type:
     return Doc if isinstance(item, Doc) else type(item)
 
 
-def _from_docs(settings: CorpusSettings, docs: list[Doc]) -> Tokens:
+def _from_docs(settings: CorpusSettings, batch: Iterable[Doc]) -> Tokens:
+    docs = list(batch)
     documents = map(Document.of, docs)
     dated = [each._replace(date=parse_date(each.date, settings.date_format)) for each in documents]
     return Tokens.from_docs(docs, dated)

@@ -64,6 +64,6 @@ def split_documents(
 def blocks_of(documents: Iterable[Lines]) -> Iterator[Block]:
     """Group documents that can be parsed together."""
     for layout, alike in groupby(documents, lambda lines: lines.layout):
-        for group in grouped(alike, lambda lines: len(lines.text), SHARD_CHARACTERS):
+        for group in map(list, grouped(alike, lambda lines: len(lines.text), SHARD_CHARACTERS)):
             batch, places = Batch.of(group), [(each.path, each.first_line) for each in group]
             yield Block(batch.texts, batch.fields, layout, places)

@@ -92,6 +92,10 @@ class Column:
         """Return the rows as a column for a DataFrame."""
         return pd.Series(self.to_list(), dtype="str")
 
+    def to_arrow(self) -> pa.Array:
+        """Return the rows as an Arrow array."""
+        return pa.array(self.values, pa.large_string()).take(self.codes)
+
     def to_list(self) -> list[str]:
         """Return the rows as strings."""
         return list(map(self.values.__getitem__, self.codes.tolist()))

@@ -151,13 +151,8 @@ class Tokens:
 
     @cached_property
     def offsets(self) -> Ints:
-        """Where each token starts in `text`, and lastly where the text ends."""
+        """Where each token starts in the documents' joined text, and lastly where that ends."""
         return bounds_of(self.orth.measure(len, np.int32) + self.spaces)
-
-    @cached_property
-    def text(self) -> str:
-        """The documents' untouched texts, end to end."""
-        return self.texts(np.array([0]), np.array([len(self)]))[0].as_py()
 
     def texts(self, starts: Ints, ends: Ints) -> pa.Array:
         """Spell stretches of tokens, each with the space after it."""
@@ -178,9 +173,9 @@ class Tokens:
         return np.searchsorted(self.bounds, tokens, side="right") - 1
 
     def ends_of(self, tokens: Ints) -> Ints:
-        """Return where these tokens end in `text`, before any space."""
+        """Return where these tokens end in that text, before any space."""
         return self.offsets[tokens + 1] - self.spaces[tokens]
 
     def token_at(self, offsets: Ints) -> Ints:
-        """Return the token that holds each of these characters of `text`."""
+        """Return the token that holds each of these characters of that text."""
         return np.searchsorted(self.offsets, offsets, side="right") - 1

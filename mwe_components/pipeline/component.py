@@ -68,7 +68,7 @@ class Component(ABC):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         """Annotate Docs in batches, which is much quicker for short ones."""
-        for batch in grouped(stream, len, _BATCH_TOKENS, batch_size):
+        for batch in map(list, grouped(stream, len, _BATCH_TOKENS, batch_size)):
             try:
                 self.annotate(batch)
             except Exception as error:

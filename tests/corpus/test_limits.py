@@ -45,7 +45,8 @@ def test_a_pipeline_gets_a_long_text_in_passages(jsonl, tmp_path, monkeypatch):
     assert max(map(len, splitting.passages(text))) <= 100
     cut = mwe.annotate(path, tmp_path / "cut", model=tmp_path / "model")
     one, other = whole.shards[0].load(), cut.shards[0].load()
-    assert other.text == text + "Short." and other.orth.to_list() == one.orth.to_list()
+    assert other.texts(other.bounds[:-1], other.bounds[1:]).to_pylist() == [text, "Short."]
+    assert other.orth.to_list() == one.orth.to_list()
     assert other.documents == one.documents and len(other.documents[0].marks) == 21
 
 

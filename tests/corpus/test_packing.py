@@ -16,7 +16,7 @@ from mwe_components.matching.tokens import Tokens
 def contents(tokens):
     return {
         "documents": tokens.documents,
-        "text": tokens.text,
+        "text": tokens.texts(tokens.bounds[:-1], tokens.bounds[1:]).to_pylist(),
         "strings": {name: column.to_list() for name, column in tokens.strings.items()},
         "forms": tokens.types.forms[tokens.orth.codes].to_list(),
         **{

@@ -37,7 +37,7 @@ def assert_same_as_spacy(nlp, fast, texts):
     found = list(zip(tokens.orth.to_list(), tokens.spaces, tokens.sentence_starts, strict=True))
     for doc, start, end in zip(nlp.pipe(texts), tokens.bounds, tokens.bounds[1:], strict=False):
         assert found[start:end] == [(t.text, bool(t.whitespace_), t.is_sent_start) for t in doc]
-    assert tokens.text == "".join(texts)
+    assert tokens.texts(tokens.bounds[:-1], tokens.bounds[1:]).to_pylist() == texts
 
 
 @pytest.mark.parametrize("lang", ["en", "es", "hu", "de"])
