@@ -115,8 +115,7 @@ def _numerals(numbers: Ints) -> Column:
 
 
 def _replaced(column: Column, rows: Bools, value: str) -> Column:
-    places = np.where(rows, len(column), np.arange(len(column)))
-    return Column.concat([column, Column.of([value])])[places]
+    return column.put(rows, Column.filled(value, int(rows.sum())))
 
 
 def _expression_codes(occurrences: Iterable[Occurrence], sentences: Ints) -> Column:

@@ -71,6 +71,13 @@ class Column:
             self.map(lambda value: new if value == old else value) if old in self.values else self
         )
 
+    def put(self, rows: Bools, others: "Column") -> "Column":
+        """Fill these rows from another column, which has a row for each."""
+        joined = Column.concat([self, others])
+        codes = joined.codes[: len(self)]
+        codes[rows] = joined.codes[len(self) :]
+        return Column(codes, joined.values)
+
     def measure(self, function: Callable[[str], Any], dtype: type = bool) -> Any:
         """Return `function(string)` for each row, as an array."""
         return np.fromiter(map(function, self.values), dtype, len(self.values)).take(self.codes)

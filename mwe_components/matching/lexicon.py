@@ -88,12 +88,12 @@ def stop_words(lang: str) -> frozenset[str]:
     return frozenset(map(fold, get_lang_class(lang).Defaults.stop_words))
 
 
-def is_unusable(lemma: str, lang: str) -> bool:
-    """Tell whether an annotated lemma is missing, or a known slip of spaCy's English models.
+def unusable_lemmas(lang: str) -> set[str]:
+    """List annotated lemmas to ignore: the empty one, and a known slip of spaCy's English models.
 
     Their rules take "taxes" for the plural of the Greek "taxis".
     """
-    return not lemma or (lang, lemma) == ("en", "taxis")
+    return {"", "taxis"} if lang == "en" else {""}
 
 
 @cache

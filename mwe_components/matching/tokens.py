@@ -15,7 +15,7 @@ from ..annotations import Document
 from ..arrays import Bools, Ints, bounds_of, ranges
 from ..arrow import bytes_of, strings_of
 from .column import Column, LazyColumns
-from .lexicon import Kind, describe, is_unusable, lemmatizer
+from .lexicon import Kind, describe, lemmatizer, unusable_lemmas
 
 STRING_ATTRIBUTES = ("ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP", "ENT_TYPE")
 NUMBER_ATTRIBUTES = ("SENT_START", "HEAD", "ENT_IOB")
@@ -117,14 +117,10 @@ class Tokens:
         given = self.strings.get("LEMMA")
         if given is None:
             return self.orth.map(lemmatizer(self.lang))
-        unusable = given.isin({lemma for lemma in given.values if is_unusable(lemma, self.lang)})
-        if not unusable.any():
+        if unusable_lemmas(self.lang).isdisjoint(given.values):
             return given
-        rows = np.arange(len(self))
-        rows[unusable] = len(self) + np.arange(unusable.sum())
-        return Column.concat([given, self.orth[unusable].compact().map(lemmatizer(self.lang))])[
-            rows
-        ]
+        unusable = given.isin(unusable_lemmas(self.lang))
+        return given.put(unusable, self.orth[unusable].compact().map(lemmatizer(self.lang)))
 
     @cached_property
     def sentence_starts(self) -> Bools:

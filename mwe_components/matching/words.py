@@ -66,7 +66,7 @@ class Words:
     @cached_property
     def lemmas(self) -> Column:
         """The folded lemmas."""
-        return self.tokens.lemmas[self.index].map(fold)
+        return self.tokens.lemmas.take(self.index).map(fold)
 
     @cached_property
     def is_word(self) -> Bools:
