@@ -146,7 +146,9 @@ def _details(span: Span) -> Mark | None:
     """Find a span's details: by its group where its id has kept that, else by its label."""
     data: dict[Any, Any] = span.doc.user_data
     slot = ("._.", _DETAILS, span.start_char, span.end_char)
-    marks = _marks_in({slot: data.get(slot, ())})
+    if slot not in data:
+        return None
+    marks = _marks_in({slot: data[slot]})
     return max(
         (m for m in marks if m.expression == span.kb_id_ and span.id in (get_string_id(m.key), 0)),
         key=lambda mark: mark.label == span.label_,
@@ -156,7 +158,8 @@ def _details(span: Span) -> Mark | None:
 
 def mark_of(span: Span, key: str) -> Mark:
     """Describe a span, whether or not one of our components set it."""
-    mark = _details(span) or Mark(span.start_char, span.end_char, key, "", span.kb_id_)
+    if (mark := _details(span)) is None:
+        return Mark(span.start_char, span.end_char, key, span.label_, span.kb_id_)
     return mark._replace(key=key, label=span.label_)
 
 
