@@ -54,8 +54,9 @@ class Document(NamedTuple):
     def of(cls, doc: Doc) -> "Document":
         """Describe a Doc, with every span that any component or matcher has set on it."""
         marks = (mark_of(span, key) for key, group in doc.spans.items() for span in group)
-        data = doc.user_data
-        return cls(data.get(_ID), data.get(_DATE), data.get(_WEIGHT, 1), tuple(marks))
+        data, name = doc.user_data, _get_id(doc)
+        name = None if name is None else str(name)
+        return cls(name, data.get(_DATE), data.get(_WEIGHT, 1), tuple(marks))
 
     @classmethod
     def from_user_data(cls, data: Mapping[Any, Any]) -> "Document":

@@ -11,6 +11,7 @@ from .arrays import Bools, Ints
 
 def bytes_of(strings: pa.Array) -> tuple[Ints, Ints]:
     """Return the bytes of a large string array that is no slice, and each string's bounds."""
+    assert strings.offset == 0
     _, offsets, data = strings.buffers()
     bounds = np.frombuffer(offsets, np.int64, len(strings) + 1)
     return np.frombuffer(data, np.uint8, bounds[-1]), bounds
@@ -22,7 +23,10 @@ def strings_of(data: Ints, bounds: Ints) -> pa.Array:
 
 
 def join_rows(values: Ints, bounds: Ints, rows: Ints) -> tuple[Ints, Ints]:
-    """Put these rows of a ragged array end to end. Also return their bounds there."""
+    """Put these rows of a ragged array end to end. Also return their bounds there.
+
+    Arrow copies each row whole, as a string of bytes, which is quicker than indexing each value.
+    """
     ragged = strings_of(values, bounds * values.itemsize).view(pa.large_binary())
     data, bounds = bytes_of(ragged.take(rows))
     return data.view(values.dtype), bounds // values.itemsize

@@ -72,7 +72,8 @@ def trim() -> None:
 def _settle() -> None:
     """Make a forked process a worker, which ends quietly with its parent."""
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.environ.update(_ONE_THREAD)
     threadpool_limits(1)
     tune()

@@ -3,11 +3,14 @@
 import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -61,9 +64,11 @@ class Workers:
             yield from map(function, chain(first, items))
             return
         try:
-            yield from _in_order(
-                _sent(processes.pool(jobs), function, chain(first, items)), 2 * jobs
-            )
+            with TemporaryDirectory(prefix="mwe-") as folder:
+                saving = partial(_saved, function, folder)
+                calls = _sent(processes.pool(jobs), saving, chain(first, items))
+                with closing(_in_order(calls, 2 * jobs)) as paths:
+                    yield from map(_fetched, paths)
         except BrokenExecutor as error:
             raise MweError(
                 "A worker process died, most likely out of memory. Try fewer processes with -j."
@@ -86,7 +91,7 @@ def _sent(
     return (executor.submit(_call, pickled, pickle.dumps(item, 5)) for item in items)
 
 
-def _in_order(futures: Iterable[Future[Result]], ahead: int) -> Iterator[Result]:
+def _in_order(futures: Iterable[Future[Result]], ahead: int) -> Generator[Result, None, None]:
     pending: deque[Future[Result]] = deque()
     try:
         for future in futures:
@@ -100,6 +105,21 @@ def _in_order(futures: Iterable[Future[Result]], ahead: int) -> Iterator[Result]
         for future in pending:
             if not future.cancel():
                 future.exception()
+
+
+def _saved(function: Callable[[Item], Any], folder: str, item: Item) -> Path:
+    """Return a result as a file. A pool waits for ever if a worker dies halfway through a reply."""
+    result = function(item)
+    with NamedTemporaryFile(dir=folder, delete=False) as file:
+        cloudpickle.dump(result, file, 5)
+    return Path(file.name)
+
+
+def _fetched(path: Path) -> Any:
+    with path.open("rb") as file:
+        result = pickle.load(file)
+    path.unlink()
+    return result
 
 
 def _call(function: bytes, item: bytes) -> Any:

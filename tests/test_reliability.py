@@ -5,6 +5,8 @@ import json
 import os
 import shutil
 import sys
+import threading
+from collections import deque
 from itertools import count
 from pathlib import Path
 
@@ -233,3 +235,12 @@ def test_a_dead_worker_is_an_error():
     with pytest.raises(mwe.MweError, match="A worker process died"):
         list(Workers(2).map(os._exit, [1, 1, 1]))
     assert list(Workers(2).map(abs, [-1, -2])) == [1, 2]
+
+
+def test_a_worker_that_dies_while_replying_is_an_error():
+    def reply(_):
+        threading.Timer(0.02, os._exit, [1]).start()
+        return bytes(50_000_000)
+
+    with pytest.raises(mwe.MweError, match="A worker process died"):
+        deque(Workers(2).map(reply, range(200)), 0)

@@ -7,6 +7,8 @@ from typing import Any
 
 import mwe_components as mwe
 
+from ..settings import WorkerSettings, gather
+
 _LARGEST_KEPT = 1 << 25  # bytes. Whole columns of candidates would fragment the heap.
 
 
@@ -20,5 +22,7 @@ def start(job: str, options: Mapping[str, Any]) -> None:
 
     processes.tune(_LARGEST_KEPT)
     gc.enable()
-    if "scheduler" not in options:
-        processes.fork(processes.count(options.get("jobs")))
+    given = {name: options[name] for name in ("jobs", "scheduler", "config") if name in options}
+    settings = WorkerSettings.pick(gather(given, WorkerSettings))
+    if settings.scheduler is None:
+        processes.fork(processes.count(settings.jobs))

@@ -16,9 +16,9 @@ from ..matching.tokens import Tokens, Types
 
 
 def pack(tokens: Tokens, *, lasting: bool = False) -> bytes:
-    """Serialise tokens. `lasting` adds the lemmas that the dictionary would fill in."""
+    """Serialise tokens. `lasting` adds the lemmas that a DocBin of them would have."""
     strings, numbers, by_type = dict(tokens.strings), dict(tokens.numbers), {}
-    numbers["SENT_START"] = 2 * tokens.sentence_starts.view(np.int8) - 1
+    numbers["SENT_START"] = tokens.sent_start
     if lasting:
         if "LEMMA" in strings:
             strings["LEMMA"] = tokens.lemmas

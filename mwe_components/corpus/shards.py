@@ -74,7 +74,7 @@ def message(
     zeros = dict.fromkeys(
         ["HEAD", "ENT_IOB"] if annotation else [], np.zeros(len(tokens), np.int64)
     )
-    numbers = {**zeros, **tokens.numbers, "SENT_START": np.where(tokens.sentence_starts, 1, -1)}
+    numbers = {**zeros, **tokens.numbers, "SENT_START": tokens.sent_start}
     names = sorted([*strings, *numbers], key=lambda name: (name != "ORTH", IDS[name]))
     array = np.empty((len(tokens), len(names)), np.uint64)
     for place, name in enumerate(names):
@@ -144,6 +144,7 @@ def _span_groups(tokens: Tokens, keys: Collection[str], pack: Any) -> list[bytes
         extents = np.column_stack(
             [first, last + 1, tokens.offsets[first] - origin, tokens.ends_of(last) - origin]
         )
+        extents[:, 3] = extents[:, 2:].max(axis=1)  # an empty span ends where it starts
         extents[:, :2] -= tokens.bounds[index]
         groups = defaultdict(list)
         for mark, extent in zip(document.marks, extents.tolist(), strict=True):

@@ -18,8 +18,10 @@ from .limits import SPLIT_CHARACTERS
 PASSAGE_CHARACTERS = 100_000
 
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{SPLIT_CHARACTERS + 1}}}")
+# A character beyond Latin-1 in a rule. Other escapes are captured to be kept, so that the second
+# of two backslashes starts none.
 _BEYOND_LATIN_1 = re.compile(r"\\U(?!000000)\w{8}|\\u(?!00)\w{4}|\\?[^\0-\xff]|(\\.)")
-# What the substitution above would misread: named characters and groups, and ignoring case.
+# What that would misread: named characters and groups, and ignoring case.
 _OPAQUE = re.compile(r"\\N|\(\?[P(a-z]")
 # Where a passage may end, best first: after a paragraph, a sentence or a word.
 _ENDS = [re.compile(rf"(?s:.*){end}(?=\S)") for end in (r"\n\r?\n", r"[.!?。]\s", r"\s")]
@@ -50,7 +52,10 @@ def bounded(model: Tokenizer, vocab: Vocab, rules: dict, *, ascii: bool = False)
 
 
 def _for_ascii(search: Any) -> Any:
-    """Write one character for all beyond Latin-1 in a rule, which makes its classes short."""
+    """Write one character for all beyond Latin-1 in a rule, which makes its classes short.
+
+    So `[a-zα-ω😀]` becomes `[a-zĀ-ĀĀ]`, which says the same of any ASCII character.
+    """
     rule = getattr(search, "__self__", None)
     if not isinstance(rule, re.Pattern) or rule.flags != re.UNICODE or _OPAQUE.search(rule.pattern):
         return search

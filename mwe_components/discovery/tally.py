@@ -32,7 +32,8 @@ class Tally:
 
         Each of `flags` picks out some occurrences, which are also counted under its name.
         """
-        # One sort of key, document and flags together brings all that is counted into runs.
+        # The bits are the key's, the document's, and one for each of up to eight flags. One sort
+        # then brings all that is counted into runs.
         width = len(weights).bit_length()
         if int(keys.max(initial=0)).bit_length() + width + len(flags) > 63:
             distinct, dense = np.unique(keys, return_inverse=True)

@@ -140,6 +140,11 @@ class Tokens:
         starts[self.bounds[self.bounds < len(self)]] = True
         return starts
 
+    @property
+    def sent_start(self) -> Ints:
+        """The same as spaCy's attribute, which is 1 or −1."""
+        return 2 * self.sentence_starts.view(np.int8) - 1
+
     @cached_property
     def heads(self) -> Ints:
         """The index of each token's head. A root is its own head."""

@@ -46,3 +46,20 @@ os.kill(os.getpid(), 9)
     while any(map(is_running, workers)) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not any(map(is_running, workers))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
+def test_a_config_sets_the_workers_and_an_ignored_signal_stays_ignored(tmp_path):
+    (tmp_path / "my.cfg").write_text("[mwe]\njobs = 3\n")
+    script = """
+import multiprocessing, os, signal, time
+from mwe_components.cli.startup import start
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+start("annotate", {"config": "my.cfg"})
+time.sleep(0.5)
+for child in multiprocessing.active_children():
+    os.kill(child.pid, signal.SIGINT)
+time.sleep(0.5)
+print(len(multiprocessing.active_children()))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path) == b"3\n"

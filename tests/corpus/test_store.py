@@ -98,3 +98,14 @@ def test_a_store_with_packed_tokens_opens():
     [line] = mwe.concordance(store, "cut red {tape}", jobs=1).query("id == 'd'").itertuples()
     assert (line.date, line.start, line.match) == ("2001-02", 5, "cut red tapes")
     assert mwe.Corpus.open(store).shards[0].load().documents[0].marks[0].expression == "red tape"
+
+
+def test_odd_ids_and_empty_spans_are_kept(blank, tmp_path):
+    docs = [blank("red tape "), blank("cold war")]
+    for doc in docs:
+        doc.user_data["mwe_id"] = Path(doc[0].text)
+        doc.spans["mine"] = [doc[0:0], doc[1:1], doc[0:2]]
+    assert mwe.concordance(docs, "cold war")["id"].tolist() == ["cold"]
+    mwe.annotate(docs, tmp_path / "store")
+    for doc in spacy_docs(tmp_path / "store", blank.vocab):
+        assert [(span.start, span.end) for span in doc.spans["mine"]] == [(0, 0), (1, 1), (0, 2)]
