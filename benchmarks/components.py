@@ -10,16 +10,17 @@ import spacy
 import mwe_components as mwe
 
 
-def seconds(work):
-    """Take the best of three runs."""
+def seconds(works):
+    """Take the best of seven runs of each, in turns, since the machine's speed drifts."""
 
-    def once():
+    def once(work):
         prepared = work()
         start = time.process_time()
         deque(prepared, 0)
         return time.process_time() - start
 
-    return min(once() for _ in range(3))
+    works = list(works)
+    return map(min, zip(*(list(map(once, works)) for _ in range(7)), strict=True))
 
 
 def finders(texts, sentences, targets):
@@ -29,13 +30,13 @@ def finders(texts, sentences, targets):
     with nlp.select_pipes(enable=[]):
         ruler.add_patterns([{"label": target, "pattern": target} for target in targets])
     for name, inputs in [("long documents", texts), ("sentences", sentences)]:
-        our, their = (
-            seconds(lambda c=component, i=inputs: c.pipe(list(nlp.tokenizer.pipe(i))))
+        our, their = seconds(
+            lambda c=component, i=inputs: c.pipe(list(nlp.tokenizer.pipe(i)))
             for component in (ours, ruler)
         )
         yield f"`mwe_ngrams`, {len(targets):,} targets, {name}", our, "`span_ruler`", their
-    our, their = (
-        seconds(lambda c=component: map(c, list(nlp.tokenizer.pipe(sentences[:3000]))))
+    our, their = seconds(
+        lambda c=component: map(c, list(nlp.tokenizer.pipe(sentences[:3000])))
         for component in (ours, ruler)
     )
     yield "the same, called on one sentence at a time", our, "`span_ruler`", their
@@ -45,7 +46,7 @@ def labeller(corpus, texts, targets):
     plain, tagger = spacy.blank("en"), mwe.trace(corpus, targets=targets, usages=2).pipeline()
     for nlp in (plain, tagger):
         nlp.add_pipe("sentencizer", first=True)
-    our, their = (seconds(lambda nlp=nlp: nlp.pipe(texts)) for nlp in (tagger, plain))
+    our, their = seconds(lambda nlp=nlp: nlp.pipe(texts) for nlp in (tagger, plain))
     yield "sentencizer, `mwe_ngrams` and `mwe_usage`, 100 targets", our, "sentencizer", their
 
 

@@ -5,9 +5,8 @@ import json
 import os
 import shutil
 import sys
-import threading
-from collections import deque
 from itertools import count
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import pytest
@@ -237,10 +236,13 @@ def test_a_dead_worker_is_an_error():
     assert list(Workers(2).map(abs, [-1, -2])) == [1, 2]
 
 
-def test_a_worker_that_dies_while_replying_is_an_error():
-    def reply(_):
-        threading.Timer(0.02, os._exit, [1]).start()
-        return bytes(50_000_000)
+def test_replies_are_too_short_for_a_dying_worker_to_cut():
+    def reply(size):
+        send = Connection._send
+        Connection._send = lambda pipe, data: send(pipe, data) if len(data) <= 512 else os._exit(1)
+        return bytes(size)
 
-    with pytest.raises(mwe.MweError, match="A worker process died"):
-        deque(Workers(2).map(reply, range(200)), 0)
+    try:
+        assert list(map(len, Workers(2).map(reply, [10**6] * 2))) == [10**6] * 2
+    finally:
+        Workers(2).release()

@@ -23,7 +23,7 @@ from ..settings import window_size
 # The spans that a batch already has under a key.
 Spans = Callable[[str], Matches]
 
-_BATCH_TOKENS = 250_000
+_BATCH_TOKENS = 1_000_000
 
 
 class Component(ABC):
