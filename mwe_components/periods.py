@@ -65,7 +65,7 @@ class Periods:
 
     def date_of(self, tick: int) -> str:
         """Invert `ticks`."""
-        return str(np.array(self.start, f"datetime64[{self.unit}]") + tick)
+        return str(np.array(_ticks(self.start, self.unit) + tick, f"datetime64[{self.unit}]"))
 
     def of(self, dates: ArrayLike) -> Ints:
         """Return each date's period, or the nearest one for a date outside them."""

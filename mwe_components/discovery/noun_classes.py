@@ -30,7 +30,7 @@ class NounClasses:
         used = np.unique(pairs.table.indices)
         nouns = pd.Index(pairs.lemmas.take(used).to_pylist())
         senses = _wordnet() if self.lang == "en" else self._clustered(nouns)
-        rows = np.append(used, -1)[nouns.get_indexer(pd.Index(senses["noun"]))]
+        rows = np.append(used.astype(np.int64), -1)[nouns.get_indexer(pd.Index(senses["noun"]))]
         shares = senses["weight"] / senses.groupby("noun")["weight"].transform("sum")
         columns = senses["class"].to_numpy()
         shape = len(pairs.lemmas), columns.max(initial=0) + 1
