@@ -46,7 +46,7 @@ def write_shards(
             shards.extend(map(Shard.write, map(partial(_from_docs, settings), batches), paths))
             continue
         if kind is Text:
-            chosen = settings.model, settings.lang
+            chosen = settings.model, settings.lang  # the default is plain, and slow to build
             plain = not any(chosen) or is_plain(load_pipeline(*chosen))
             limit = SHARD_CHARACTERS if plain else PIPELINE_SHARD_CHARACTERS
             contents = map(Batch.of, grouped(contents, lambda text: len(text.text), limit))
