@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..annotations import Document
-from ..arrays import Bools, Ints, ranges
+from ..arrays import Bools, Ints, rank_in_run, run_starts
 from ..matching.column import Column
 from ..matching.lexicon import Kind
 from ..matching.tokens import Tokens
@@ -40,9 +40,9 @@ def sentences_of(tokens: Tokens, occurrences: Iterable[Occurrence]) -> list[Sent
     kept = (tokens.kinds != Kind.SPACE) & (tokens.kinds != Kind.BLANK_LINE)
     index = np.flatnonzero(kept)
     sentences = np.cumsum(tokens.sentence_starts, dtype=np.int64)
-    firsts = np.flatnonzero(np.diff(sentences[index], prepend=-1))
+    firsts = run_starts(sentences[index])
     ids = np.zeros(len(tokens), np.int64)
-    ids[index] = ranges(np.ones_like(firsts), np.diff(firsts, append=len(index)))
+    ids[index] = rank_in_run(sentences[index]) + 1
     columns = [*_conllu_columns(tokens, kept, ids), _expression_codes(occurrences, sentences)]
     tab, line_end = pa.array(["\t", "\n"], pa.large_string())
     rows = pc.binary_join_element_wise(*(column[index].to_arrow() for column in columns), tab)

@@ -25,6 +25,12 @@ class Table:
     header: list[str]
     rows: Iterator[Row]
 
+    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Yield each row's number, and its trimmed cells by column name in lower case."""
+        keys = list(map(column_key, self.header))
+        for number, cells in self.rows:
+            yield number, dict(zip(keys, (unguard(cell.strip()) for cell in cells), strict=True))
+
 
 def read_rows(path: str | PathLike[str], encoding: str | None = None) -> Iterator[Row]:
     """Yield the number and the cells of each row that is not empty.
@@ -48,14 +54,11 @@ def read_rows(path: str | PathLike[str], encoding: str | None = None) -> Iterato
 def read_records(
     path: str | PathLike[str], required: Collection[str], encoding: str | None = None
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each row's number, and its trimmed cells by column name in lower case.
+    """Yield a table's `records`.
 
     The header is the row that has the required columns, so a title may stand above it.
     """
-    table = next(find_tables(Path(path), [required], encoding))
-    keys = list(map(column_key, table.header))
-    for number, cells in table.rows:
-        yield number, {key: unguard(cell.strip()) for key, cell in zip(keys, cells, strict=True)}
+    yield from next(find_tables(Path(path), [required], encoding)).records()
 
 
 def find_tables(

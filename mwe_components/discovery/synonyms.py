@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Bools, bounds_of
+from ..arrays import Bools, Floats, bounds_of
 from ..arrow import among
 from ..matching.lexicon import stop_words
 from ..matching.patterns import Pattern
@@ -92,20 +92,29 @@ def _score(
     }
     sets: tuple[Sets, Sets] = made[slots[0]], made[slots[1]]
     cells = pairs.table, pairs.first, pairs.second
+    if extended:
+        return {"m_ze": compare(*cells, sets)[0]}, Coverage()
+    z, rivals = compare(*cells, sets, _RIVALS_SHOWN)
+    s = np.where(np.isnan(z), np.nan, m_s(cells_of(*cells), rivals))
+    columns = {"m_s": s, "m_z": z, "rivals": _describe(rivals, pairs)}
+    return columns, _coverage(pairs, sets, slots, z)
+
+
+def _coverage(
+    pairs: LemmaPairs, sets: Sequence[Sets], slots: Sequence[_Slot], z: Floats
+) -> Coverage:
     has_synonyms = [each.sizes[each.of] > 1 for each in sets]
     covered = has_synonyms[0][pairs.first] | has_synonyms[1][pairs.second]
-    known = [
-        has[np.unique(words[~slot.fixed[words]])]
-        for has, words, slot in zip(has_synonyms, cells[1:], slots, strict=True)
-    ]
-    z, rivals = compare(*cells, sets, 0 if extended else _RIVALS_SHOWN)
-    columns: dict[str, Any] = {"m_ze": z}
-    if not extended:
-        s = np.where(np.isnan(z), np.nan, m_s(cells_of(*cells), rivals))
-        columns = {"m_s": s, "m_z": z, "rivals": _describe(rivals, pairs)}
-    words, scored = np.concatenate(known), np.isfinite(z)
-    counts = len(z), covered.sum(), scored.sum(), len(words), words.sum()
-    return columns, Coverage(*map(int, counts))
+    known = np.concatenate(
+        [
+            has[np.unique(words[~slot.fixed[words]])]
+            for has, words, slot in zip(
+                has_synonyms, (pairs.first, pairs.second), slots, strict=True
+            )
+        ]
+    )
+    counts = len(z), covered.sum(), np.isfinite(z).sum(), len(known), known.sum()
+    return Coverage(*map(int, counts))
 
 
 def _describe(rivals: Rivals, pairs: LemmaPairs) -> pa.Array:

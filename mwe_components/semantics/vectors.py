@@ -64,9 +64,6 @@ class WordVectors:
         return cls(known, shares[rows], unit(vectors.reshape(len(known), vocab.vectors_length)))
 
 
-_latest: dict[Hashable, WordVectors] = {}
-
-
 def named_vocab(settings: DiagnosticsSettings) -> Vocab | None:
     """Load the vectors that a user named for the diagnostics, before any long work."""
     if not settings.diagnostics or settings.vectors in (None, "corpus"):
@@ -78,6 +75,9 @@ def named_vocab(settings: DiagnosticsSettings) -> Vocab | None:
             "en_core_web_md, or leave out --vectors."
         )
     return vocab
+
+
+_latest: dict[Hashable, WordVectors] = {}
 
 
 def vectors_for(corpus: Corpus, vocab: Vocab | None, workers: Workers) -> WordVectors:

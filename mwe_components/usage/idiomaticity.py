@@ -16,10 +16,10 @@ def compare(new: Floats, old: Floats) -> str | None:
 
     Every diagnostic must differ the same way, clearly and by the Mann–Whitney test.
     """
-    from scipy.stats import mannwhitneyu  # slow to import
-
     if min(len(new), len(old)) < _LEAST_DOCUMENTS:
         return None
+    from scipy.stats import mannwhitneyu  # slow to import
+
     test = mannwhitneyu(new, old, method="asymptotic")
     effects = np.where(test.pvalue <= _LEVEL, test.statistic / (len(new) * len(old)) - 0.5, 0)
     if (effects >= _LEAST_EFFECT).all():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..corpus.sheets import column_key
-from ..corpus.tables import find_tables, unguard
+from ..corpus.tables import find_tables
 from ..errors import MweError
 from ..matching.notation import plain_name
 from .sample import Place
@@ -48,8 +48,7 @@ def _rows(path: Path, encoding: str | None) -> Iterator[tuple[int, str, str, str
     table = next(find_tables(path, layouts, encoding))
     keys = list(map(column_key, table.header))
     expression, usage = (next(n for n in names if n in keys) for names in (_EXPRESSION, _USAGE))
-    for number, cells in table.rows:
-        row = {key: unguard(cell.strip()) for key, cell in zip(keys, cells, strict=True)}
+    for number, row in table.records():
         if not row[usage]:
             continue
         start = row.get("start", "").removesuffix(".0")
