@@ -14,11 +14,11 @@ from ranking_lists import PAPER, average_precision, folders, print_row
 from scipy.sparse import csr_array, eye_array
 from scipy.stats import spearmanr
 
-from mwe_components.discovery.substitutability import Sets, compare
+from mwe_components.arrays.sparse import cross_count
+from mwe_components.discovery.thesaurus.substitutability import Sets, compare
+from mwe_components.parallel.workers import Workers
 from mwe_components.semantics.embedding import nearest
 from mwe_components.semantics.vectors import WordVectors
-from mwe_components.sparse import cross_count
-from mwe_components.workers import Workers
 
 WIDTHS = [3, 10, 30, 100, 300, 1000]
 

@@ -11,12 +11,12 @@ import numpy as np
 import mwe_components as mwe
 from mwe_components.discovery.measures import measure
 from mwe_components.discovery.plan import Plan
-from mwe_components.discovery.thesaurus_choice import load_thesaurus, thesaurus_for
+from mwe_components.discovery.thesaurus.thesaurus_choice import load_thesaurus, thesaurus_for
 from mwe_components.evaluation.gold_lists import comparable, read_gold
 from mwe_components.evaluation.ranking import Ranking
 from mwe_components.matching.patterns import PATTERNS
+from mwe_components.parallel.workers import Workers
 from mwe_components.settings import DiscoverySettings
-from mwe_components.workers import Workers
 
 CLASSICAL = ["count", "pmi", "npmi", "t_score", "log_likelihood", "log_dice", "m_b"]
 CORPORA = {

@@ -13,8 +13,8 @@ import pandas as pd
 import spacy
 
 import mwe_components as mwe
+from mwe_components.corpus.dates.periods import Periods
 from mwe_components.discovery.candidates import SCORES
-from mwe_components.periods import Periods
 from mwe_components.settings import DiscoverySettings, TraceSettings
 
 EXPRESSIONS, CANDIDATES, OCCURRENCES = 1_000, 400_000, 200_000

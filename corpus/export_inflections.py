@@ -1,6 +1,6 @@
 """Derive the package's irregular English forms from WordNet 3.0's exception lists.
 
-python corpus/export_inflections.py /usr/share/wordnet mwe_components/matching/data/en.tsv.gz
+python corpus/export_inflections.py /usr/share/wordnet mwe_components/data/en.tsv.gz
 """
 
 import gzip

@@ -1,6 +1,6 @@
 """Derive the package's English thesaurus and noun classes from WordNet 3.0's database files.
 
-    python corpus/export_wordnet.py /usr/share/wordnet mwe_components/discovery/data
+    python corpus/export_wordnet.py /usr/share/wordnet mwe_components/data
 
 Each line of wordnet.tsv.gz is a word class and the one-word members of one synset. Members with a
 capital letter are names or symbols ("Be" is beryllium), and are left out.

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .api.tag import tag
     from .api.trace_result import Trace
     from .api.usage import trace
-    from .corpus.store import Corpus
+    from .corpus.store.store import Corpus
     from .errors import MweError
 
 __version__ = "0.1.1"
@@ -43,7 +43,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Corpus": "corpus.store",
+    "Corpus": "corpus.store.store",
     "Discovery": "api.discovery_result",
     "MweError": "errors",
     "RankingEvaluation": "api.evaluate_ranking",

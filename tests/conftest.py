@@ -6,7 +6,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from mwe_components.corpus import batches
+from mwe_components.corpus.tokenize import batches
 from mwe_components.matching.tokens import Tokens
 from mwe_components.matching.words import Words
 

@@ -11,26 +11,27 @@ LAYERS = [
     "cli",
     "__init__",
     "api",
-    "report",
+    "output report scan",
     "pipeline",
     "evaluation",
     "discovery usage",
+    "diagnostics",
     "semantics",
     "corpus",
     "matching",
     "annotations",
-    "workers",
-    "settings periods processes cluster sparse arrow",
+    "parallel",
+    "settings",
     "arrays errors",
 ]
 DEPTHS = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 STATISTICS = [
     "discovery/association.py",
-    "discovery/substitutability.py",
-    "usage/distances.py",
-    "usage/emergence.py",
-    "usage/mixture.py",
-    "usage/trend.py",
+    "discovery/thesaurus/substitutability.py",
+    "usage/verdict/distances.py",
+    "usage/verdict/emergence.py",
+    "usage/fit/mixture.py",
+    "usage/verdict/trend.py",
 ]
 
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 import mwe_components as mwe
 from mwe_components.api.corpus import opened
-from mwe_components.corpus import batches
-from mwe_components.corpus.annotator import load_pipeline
-from mwe_components.corpus.dates import parse_date
-from mwe_components.corpus.target_lists import read_targets
+from mwe_components.corpus.dates.dates import parse_date
+from mwe_components.corpus.files.target_lists import read_targets
+from mwe_components.corpus.tokenize import batches
+from mwe_components.corpus.tokenize.annotator import load_pipeline
 from mwe_components.matching.targets import TargetFinder
 from mwe_components.matching.words import Words
 

@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 
 from ..corpus.parts import Source
-from ..corpus.store import Shard
+from ..corpus.store.store import Shard
 from ..errors import MweError
 from ..matching.words import Words
+from ..scan.search import Search
 from ..settings import CorpusSettings, DiscoverySettings, TraceSettings, WorkerSettings, gather
-from ..usage.sample import Find
+from ..usage.fit.sample import Find
 from .corpus import opened, workers_for
-from .search import Search
 
 
 def concordance(

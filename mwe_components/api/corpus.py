@@ -13,20 +13,20 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from ..corpus import shards
-from ..corpus.annotator import load_pipeline, make_doc
+from ..corpus.formats.rows import Text
+from ..corpus.formats.token_lines import Lines, blocks_of
 from ..corpus.parts import Source
 from ..corpus.reading import Reading
-from ..corpus.resuming import Progress, adopt
-from ..corpus.rows import Text
-from ..corpus.sources import kind_of, write_shards
-from ..corpus.store import DOCBIN, MANIFEST, SCRATCH, Corpus
-from ..corpus.token_lines import Lines, blocks_of
+from ..corpus.store import shards
+from ..corpus.store.resuming import Progress, adopt
+from ..corpus.store.sources import kind_of, write_shards
+from ..corpus.store.store import DOCBIN, MANIFEST, SCRATCH, Corpus
+from ..corpus.tokenize.annotator import load_pipeline, make_doc
 from ..errors import MweError
+from ..output.output import provenance, side_files, staged
+from ..output.staging import check_replaceable
+from ..parallel.workers import Workers
 from ..settings import CorpusSettings, WorkerSettings, gather
-from ..workers import Workers
-from .output import provenance, side_files, staged
-from .staging import check_replaceable
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

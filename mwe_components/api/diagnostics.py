@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from ..corpus.store import Corpus
-from ..periods import Periods
-from ..semantics.passages import Space
+from ..corpus.dates.periods import Periods
+from ..corpus.store.store import Corpus
+from ..diagnostics.passages import Space
+from ..parallel.workers import Workers
 from ..semantics.vectors import WordVectors
 from ..usage.diagnostics import idiomatic, score_occurrences, usage_means
-from ..usage.sample import Find
-from ..workers import Workers
+from ..usage.fit.sample import Find
 from .trace_result import Trace
 
 

@@ -6,8 +6,9 @@ from ..corpus.parts import Source
 from ..discovery.candidates import check_order, rank
 from ..discovery.examples import find_examples
 from ..discovery.plan import Plan
-from ..discovery.thesaurus_choice import load_thesaurus, thesaurus_for
+from ..discovery.thesaurus.thesaurus_choice import load_thesaurus, thesaurus_for
 from ..matching.patterns import known_patterns
+from ..output.output import provenance
 from ..semantics.vectors import named_vocab, vectors_for
 from ..settings import (
     CorpusSettings,
@@ -18,7 +19,6 @@ from ..settings import (
 )
 from .corpus import opened, workers_for
 from .discovery_result import Discovery
-from .output import provenance
 
 
 def discover(source: Source, **options: Any) -> Discovery:

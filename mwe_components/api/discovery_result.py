@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..errors import MweError
-from .lookup import rows_of
-from .output import read_record, staged
-from .tables import read_table, write_table
+from ..output.lookup import rows_of
+from ..output.output import read_record, staged
+from ..output.tables import read_table, write_table
 
 # Matplotlib is slow to import, so the methods that draw do that themselves.
 if TYPE_CHECKING:

@@ -14,11 +14,11 @@ from ..discovery.candidates import DESCRIPTIONS, DIAGNOSTICS
 from ..errors import MweError
 from ..evaluation.gold_lists import comparable, read_gold
 from ..evaluation.ranking import Ranking
+from ..output.output import staged
+from ..output.tables import read_table, write_table
 from ..settings import gather
 from ..settings.discovery import RankingEvaluationSettings
 from .discovery_result import Discovery
-from .output import staged
-from .tables import read_table, write_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

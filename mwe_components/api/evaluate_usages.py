@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from .. import __version__
+from ..corpus.dates.periods import Periods
 from ..errors import MweError
 from ..evaluation.usages import agreement
 from ..matching.notation import plain_name
-from ..periods import Periods
-from ..usage.labels import read_labels
-from .output import staged
-from .tables import write_table
+from ..output.output import staged
+from ..output.tables import write_table
+from ..usage.examples.labels import read_labels
 from .trace_result import Trace
 
 if TYPE_CHECKING:

@@ -10,6 +10,9 @@ from typing import Any
 import pandas as pd
 
 from ..errors import MweError
+from ..output.output import check_output, staged
+from ..output.staging import checksums
+from ..parallel.workers import Workers
 from ..report import FIGURES
 from ..report.figures import write_history
 from ..report.page import render_page
@@ -17,10 +20,7 @@ from ..report.stories import Story, stories_of
 from ..report.text import counted, file_stems
 from ..report.workbook import row_limit_notes, write_workbook
 from ..settings import WorkerSettings
-from ..workers import Workers
 from .discovery_result import Discovery
-from .output import check_output, staged
-from .staging import checksums
 from .trace_result import Trace
 
 

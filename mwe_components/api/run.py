@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus.parts import Source
-from ..corpus.store import Corpus
+from ..corpus.store.store import Corpus
 from ..discovery.candidates import check_order
 from ..errors import NothingToTrace
+from ..output.output import RESULTS, check_output
+from ..output.staging import replacing
 from ..settings import GROUPS, gather
 from .corpus import reading_of, workers_for, write_store
 from .discovery import discover
 from .discovery_result import Discovery
-from .output import RESULTS, check_output
 from .report import report_results
-from .staging import replacing
 from .trace_result import Trace
 from .usage import trace
 

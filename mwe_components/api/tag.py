@@ -10,20 +10,20 @@ from typing import Any
 
 import pandas as pd
 
-from ..corpus.annotator import load_pipeline
 from ..corpus.parts import Source
-from ..corpus.store import Shard
+from ..corpus.store.store import Shard
+from ..corpus.tokenize.annotator import load_pipeline
 from ..errors import MweError
 from ..matching.matches import Matches
 from ..matching.notation import plain_name
 from ..matching.words import Words
+from ..output.output import provenance, staged
+from ..output.staging import check_replaceable
+from ..output.tagged import FORMATS, Format, Tagged
 from ..pipeline.component import Component
 from ..pipeline.usage import UsageLabeller
 from ..settings import CorpusSettings, WorkerSettings, gather
 from .corpus import opened, reading_of, workers_for
-from .output import provenance, staged
-from .staging import check_replaceable
-from .tagged import FORMATS, Format, Tagged
 
 
 def tag(

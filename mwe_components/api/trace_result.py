@@ -12,11 +12,11 @@ import pandas as pd
 import spacy
 from spacy.language import Language
 
+from ..output.lookup import rows_of
+from ..output.output import read_record, staged
+from ..output.tables import read_table, write_table
 from ..report.stories import stories_of
-from ..usage.names import read_names
-from .lookup import rows_of
-from .output import read_record, staged
-from .tables import read_table, write_table
+from ..usage.examples.names import read_names
 
 # Matplotlib is slow to import, so the methods that draw do that themselves.
 if TYPE_CHECKING:

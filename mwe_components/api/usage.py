@@ -10,13 +10,17 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..corpus.annotator import load_pipeline
+from ..corpus.dates.periods import Periods
+from ..corpus.files.target_lists import read_targets
 from ..corpus.parts import Source
-from ..corpus.store import Corpus
-from ..corpus.target_lists import read_targets
+from ..corpus.store.store import Corpus
+from ..corpus.tokenize.annotator import load_pipeline
 from ..errors import MweError, NothingToTrace
-from ..periods import Periods
+from ..output.output import provenance
+from ..parallel.workers import Workers
 from ..pipeline.export import build_pipeline
+from ..scan.fragments import group_fragments
+from ..scan.search import Search
 from ..semantics.vectors import named_vocab, vectors_for
 from ..settings import (
     CorpusSettings,
@@ -26,22 +30,18 @@ from ..settings import (
     WorkerSettings,
     gather,
 )
-from ..usage.emergence import EMERGED, SHIFTED
-from ..usage.encoder_files import pinned
-from ..usage.examples import with_examples
-from ..usage.fragments import group_fragments
+from ..usage.context.encoder_files import pinned
+from ..usage.context.methods import ENCODER, PAPER, Method
+from ..usage.examples.examples import with_examples
+from ..usage.examples.labels import places_of, read_labels
+from ..usage.fit.sample import Sampler
 from ..usage.history import History, fit_history
 from ..usage.labelling import label_corpus
-from ..usage.labels import places_of, read_labels
-from ..usage.methods import ENCODER, PAPER, Method
 from ..usage.model import UsageModel
-from ..usage.sample import Sampler
 from ..usage.tables import timeline_table, usage_table, verdict_table
-from ..workers import Workers
+from ..usage.verdict.emergence import EMERGED, SHIFTED
 from .corpus import opened, workers_for
 from .diagnostics import diagnosed
-from .output import provenance
-from .search import Search
 from .trace_result import Trace
 
 logger = logging.getLogger(__name__)

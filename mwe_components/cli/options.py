@@ -51,7 +51,11 @@ def with_settings(
 
 def _check_output(job: str, typed: dict[str, Any]) -> None:
     """Look at the output folder first, for the jobs that only save their results at the end."""
-    from ..api.output import RESULTS, check_output, side_files  # `mwe --help` imports this module
+    from ..output.output import (  # `mwe --help` imports this module
+        RESULTS,
+        check_output,
+        side_files,
+    )
 
     if job in RESULTS:
         check_output(typed["output"], [job], [*map(str, typed["inputs"]), *side_files(typed)])

@@ -18,7 +18,7 @@ def start(job: str, options: Mapping[str, Any]) -> None:
         return
     gc.disable()  # imports leave no garbage, and looking for it takes a tenth of their time
     getattr(mwe, job)
-    from .. import processes
+    from ..parallel import processes
 
     processes.tune(_LARGEST_KEPT)
     gc.enable()

@@ -1,1 +1,1 @@
-"""Readers, dates and periods, and the store."""
+"""From users' files to tokens on disk."""

@@ -12,17 +12,17 @@ from spacy.tokens import Doc
 
 from ..errors import MweError
 from ..settings import CorpusSettings
-from .conllu import read_conllu
-from .docbins import read_docbin
-from .files import format_of
-from .folders import input_files
-from .jsonl import read_json
-from .rows import Entry, Part
-from .sheets import WORKBOOKS
-from .store import Corpus, is_store
-from .tabular import is_frame, is_table, read_frame, read_parquet, read_table
-from .text_files import text_parts
-from .vertical import read_vertical
+from .files.files import format_of
+from .files.folders import input_files
+from .files.sheets import WORKBOOKS
+from .formats.conllu import read_conllu
+from .formats.docbins import read_docbin
+from .formats.jsonl import read_json
+from .formats.rows import Entry, Part
+from .formats.tabular import is_frame, is_table, read_frame, read_parquet, read_table
+from .formats.text_files import text_parts
+from .formats.vertical import read_vertical
+from .store.store import Corpus, is_store
 
 _Single: TypeAlias = Corpus | pd.DataFrame | str | os.PathLike[str]
 Source: TypeAlias = _Single | Iterable[_Single] | Iterable[Doc]

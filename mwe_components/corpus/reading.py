@@ -13,13 +13,13 @@ from spacy.tokens import Doc
 from ..annotations import Document
 from ..errors import MweError
 from ..settings import CorpusSettings
-from .dating import Dating
-from .metadata import Metadata, metadata_part
+from .dates.dating import Dating
+from .dates.metadata import Metadata, metadata_part
+from .files.sheets import column_key
+from .formats.rows import NO_FIELD, Fields, Part, Text, missing_field
+from .formats.token_lines import Lines
 from .parts import Source, entries_of, parts_of
-from .rows import NO_FIELD, Fields, Part, Text, missing_field
-from .sheets import column_key
-from .store import Corpus
-from .token_lines import Lines
+from .store.store import Corpus
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints
-from ..sparse import cells_of
+from ..arrays.sparse import cells_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,20 +10,20 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..corpus.store import Corpus
+from ..corpus.store.store import Corpus
+from ..diagnostics.passages import Space
 from ..errors import MweError
-from ..semantics.passages import Space
+from ..parallel.workers import Workers
 from ..semantics.vectors import WordVectors
 from ..settings import DiscoverySettings
-from ..workers import Workers
 from .association import MEASURES
 from .compositionality import compositionality
+from .counting.shelf import Shelf
 from .measures import SHARES, SUMS, measure
 from .noun_classes import NounClasses
 from .plan import Plan
-from .shelf import Shelf
-from .synonyms import Coverage
-from .thesaurus import Thesaurus
+from .thesaurus.synonyms import Coverage
+from .thesaurus.thesaurus import Thesaurus
 
 logger = logging.getLogger(__name__)
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints, bounds_of
-from ..corpus.store import Corpus
+from ..corpus.store.store import Corpus
+from ..diagnostics.passages import Space
+from ..diagnostics.profiles import profile
 from ..matching.lexicon import stop_words
 from ..matching.patterns import NGRAM
 from ..matching.targets import TargetFinder
 from ..matching.trie import Trie
 from ..matching.words import Words
-from ..semantics.passages import Space
-from ..semantics.profiles import profile
-from ..workers import Workers
+from ..parallel.workers import Workers
 from .plan import Plan
 
 # Each candidate holds a vector, so this bounds the memory.

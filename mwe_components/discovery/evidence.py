@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints
-from ..sparse import cells_of, row_maxima, rows_of
+from ..arrays.sparse import cells_of, row_maxima, rows_of
 
 
 def fixedness(own: csr_array, usual: csr_array, lemmas: Ints) -> Floats:

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import rank_in_run
-from ..corpus.store import Corpus, Shard
+from ..corpus.store.store import Corpus, Shard
 from ..matching.column import Column
 from ..matching.matches import Matches
 from ..matching.patterns import NGRAM
 from ..matching.targets import TargetFinder
 from ..matching.words import Words
-from ..workers import Workers
+from ..parallel.workers import Workers
 from .best import best_of
 from .plan import Plan
 

@@ -12,23 +12,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Floats
-from ..arrow import flags
-from ..corpus.store import Corpus, Shard
+from ..arrays.arrow import flags
+from ..corpus.store.store import Corpus, Shard
 from ..matching.patterns import NGRAM, Pattern
 from ..matching.words import Words
+from ..parallel.workers import Workers
 from ..settings import DiscoverySettings
-from ..workers import Workers
 from .association import MEASURES, m_b
-from .counts import Counts
+from .counting.counts import Counts
+from .counting.ngram_counts import count_ngrams
+from .counting.pair_counts import count_pairs
+from .counting.streams import Stream, Streams, spell
 from .evidence import dispersion, fragment, surprise
-from .ngram_counts import count_ngrams
 from .noun_classes import NounClasses
-from .pair_counts import count_pairs
 from .plan import Plan
 from .score import score, terms_of
-from .streams import Stream, Streams, spell
-from .synonyms import Coverage, substitute
-from .thesaurus import Thesaurus
+from .thesaurus.synonyms import Coverage, substitute
+from .thesaurus.thesaurus import Thesaurus
 
 SUMS = ("count", "documents")
 SHARES = ("adjacent", "capitalised", "furniture")

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, bounds_of
+from ..arrays.sparse import cross_count
+from ..diagnostics.selection import semantic_incongruence
 from ..semantics.embedding import clusters
 from ..semantics.vectors import WordVectors
-from ..sparse import cross_count
-from .counts import LemmaPairs
-from .selection import semantic_incongruence
+from .counting.counts import LemmaPairs
 
 # One clustering is much a matter of luck, so a noun belongs to several in equal parts.
 _CLUSTERS = (16, 24, 32, 48, 64)
@@ -52,5 +52,5 @@ class NounClasses:
 
 
 def _wordnet() -> pd.DataFrame:
-    path = Path(__file__).with_name("data") / "wordnet-nouns.tsv.gz"
+    path = Path(__file__).parents[1] / "data" / "wordnet-nouns.tsv.gz"
     return pd.read_csv(path, sep="\t", names=["noun", "class", "weight"], na_filter=False)

@@ -32,7 +32,7 @@ def inflections(lemma: str, lang: str) -> set[str]:
 
 @cache
 def _irregular() -> dict[str, list[str]]:
-    table = gzip.decompress((files(__package__) / "data" / "en.tsv.gz").read_bytes()).decode()
+    table = gzip.decompress((files("mwe_components") / "data" / "en.tsv.gz").read_bytes()).decode()
     forms = defaultdict(list)
     for lemma, form in map(str.split, table.splitlines()):
         forms[lemma].append(form)

@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from ..annotations import Document
 from ..arrays import Bools, Ints, bounds_of, ranges
-from ..arrow import bytes_of, strings_of
+from ..arrays.arrow import bytes_of, strings_of
 from .column import Column, LazyColumns
 from .lexicon import Kind, describe, lemmatizer, unusable_lemmas
 

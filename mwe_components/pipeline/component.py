@@ -15,7 +15,7 @@ from spacy.util import raise_error
 
 from ..annotations import SPAN_FIELDS, WINDOW, Document, add_spans
 from ..arrays import Floats, Ints
-from ..corpus.batches import grouped
+from ..corpus.tokenize.batches import grouped
 from ..matching.matches import Matches
 from ..matching.words import Words
 from ..settings import window_size

@@ -8,10 +8,10 @@ import spacy
 from spacy.language import Language
 
 from .. import __version__
-from ..corpus.annotator import load_pipeline
+from ..corpus.tokenize.annotator import load_pipeline
 from ..errors import MweError
 from ..matching.targets import TargetFinder
-from ..usage.methods import ENCODER
+from ..usage.context.methods import ENCODER
 from ..usage.model import UsageModel
 
 logger = logging.getLogger(__name__)

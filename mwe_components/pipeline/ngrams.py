@@ -9,7 +9,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..corpus.target_lists import read_targets
+from ..corpus.files.target_lists import read_targets
 from ..errors import MweError, check_format
 from ..matching.matches import Matches
 from ..matching.patterns import known_patterns

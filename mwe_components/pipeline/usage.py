@@ -14,15 +14,15 @@ from spacy.training import Example
 
 from ..annotations import Document, date_of, mark_of
 from ..arrays import Floats
-from ..corpus.dates import parse_date
+from ..corpus.dates.dates import parse_date
 from ..errors import MweError
 from ..evaluation.usages import agreement
 from ..matching.column import Column
 from ..matching.lexicon import fold
 from ..matching.matches import Matches
 from ..matching.words import Words
+from ..usage.examples.names import read_names
 from ..usage.model import UsageModel
-from ..usage.names import read_names
 from .component import Component, Spans
 
 _NEEDS = {"POS": "a tagger", "DEP": "a parser"}

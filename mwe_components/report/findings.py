@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..usage.emergence import INSUFFICIENT
-from ..usage.trend import DIPPED, FALLING, NEW, PEAKED, RISING
+from ..usage.verdict.emergence import INSUFFICIENT
+from ..usage.verdict.trend import DIPPED, FALLING, NEW, PEAKED, RISING
 from .stories import Story
 from .text import counted
 

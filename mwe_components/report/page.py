@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..periods import Periods
-from ..usage.emergence import INSUFFICIENT
+from ..corpus.dates.periods import Periods
+from ..usage.verdict.emergence import INSUFFICIENT
 from . import findings
 from .contents import candidate_table, story_entries, to_json
 from .lines import CONFIDENT

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..periods import Periods
-from ..usage.emergence import EMERGED, SHIFTED
+from ..corpus.dates.periods import Periods
+from ..usage.verdict.emergence import EMERGED, SHIFTED
 
 _ONSETS = ("onset_low", "onset", "onset_high")
 

@@ -1,1 +1,1 @@
-"""Word vectors, and the topics of the passages in which words and expressions occur."""
+"""Word vectors, for the corpus's own thesaurus and for the diagnostics."""

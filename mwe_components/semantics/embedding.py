@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints
-from ..sparse import rows_of
+from ..arrays.sparse import rows_of
 
 _CONTEXT_SMOOTHING = 0.75  # keeps rare contexts from getting the highest PMI
 _ROWS_PER_PRODUCT = 500

@@ -11,13 +11,13 @@ from spacy.vocab import Vocab
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats
-from ..corpus.annotator import load_pipeline
-from ..corpus.store import Corpus, Shard
+from ..arrays.sparse import cross_count
+from ..corpus.store.store import Corpus, Shard
+from ..corpus.tokenize.annotator import load_pipeline
 from ..errors import MweError
 from ..matching.words import Words
+from ..parallel.workers import Workers
 from ..settings import DiagnosticsSettings
-from ..sparse import cross_count
-from ..workers import Workers
 from .embedding import embed, unit
 
 

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..corpus.store import Corpus, Shard
+from ..corpus.dates.periods import Periods
+from ..corpus.store.store import Corpus, Shard
+from ..diagnostics.idiomaticity import compare
+from ..diagnostics.literal import Literal
+from ..diagnostics.passages import Passages, Space
+from ..diagnostics.profiles import profile
 from ..matching.words import Words
-from ..periods import Periods
-from ..semantics.literal import Literal
-from ..semantics.passages import Passages, Space
-from ..semantics.profiles import profile
-from ..workers import Workers
-from .emergence import EMERGED
-from .idiomaticity import compare
-from .sample import Find, dated
+from ..parallel.workers import Workers
+from .fit.sample import Find, dated
+from .verdict.emergence import EMERGED
 
 MEASURES = ["compositionality", "incongruence"]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..arrays import Floats, Ints
 from ..matching.column import Column
 from ..settings import TraceSettings
-from .contexts import Contexts
+from .context.contexts import Contexts
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,22 +9,22 @@ import pandas as pd
 from scipy import sparse
 
 from ..arrays import Floats
+from ..arrays.sparse import summing
+from ..corpus.dates.periods import Periods
 from ..errors import MweError
 from ..matching.lexicon import fold
-from ..periods import Periods
-from ..sparse import summing
-from .contexts import Contexts
-from .design import Design
-from .distances import discrepancy, distance
-from .emergence import Change
+from .context.contexts import Contexts
+from .context.lexical import frame
+from .context.methods import Method
 from .features import Features
-from .fitting import Fit, Fitter
-from .lexical import frame
-from .methods import Method
-from .mixture import floored_log
+from .fit.design import Design
+from .fit.fitting import Fit, Fitter
+from .fit.mixture import floored_log
+from .fit.sample import Sample
 from .model import Classifier
-from .sample import Sample
-from .telling import is_formulaic, telling_words
+from .verdict.distances import discrepancy, distance
+from .verdict.emergence import Change
+from .verdict.telling import is_formulaic, telling_words
 
 _DOUBT = 10
 # Context words are far from independent, so the mixture is much too sure of its labels.

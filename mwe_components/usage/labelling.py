@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ..corpus.store import Corpus, Shard
+from ..corpus.store.store import Corpus, Shard
 from ..matching.words import Words
-from ..workers import Workers
+from ..parallel.workers import Workers
+from .fit.sample import Find, dated
 from .model import UsageModel
-from .sample import Find, dated
 
 
 def label_corpus(

@@ -12,16 +12,16 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, bounds_of
+from ..corpus.dates.periods import Periods
 from ..errors import MweError, check_format
 from ..matching.column import Column
 from ..matching.lexicon import fold
 from ..matching.matches import Matches
-from ..periods import Periods
 from ..settings import TraceSettings
-from .contexts import Contexts
+from .context.contexts import Contexts
+from .context.methods import Method
 from .features import Features
-from .methods import Method
-from .mixture import normalise
+from .fit.mixture import normalise
 
 FORMAT = 1
 _ARRAYS = ("priors", "weights", "slopes")

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..periods import Periods
-from .emergence import EMERGED, INSUFFICIENT, STABLE, VERDICTS, q_values
+from ..corpus.dates.periods import Periods
 from .history import History
-from .trend import frequency_trend
+from .verdict.emergence import EMERGED, INSUFFICIENT, STABLE, VERDICTS, q_values
+from .verdict.trend import frequency_trend
 
 _Z = 1.96
 _TEXT = ["usage", "onset", "onset_low", "onset_high", "trend", "established"]

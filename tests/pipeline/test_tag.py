@@ -5,7 +5,7 @@ from pandas.testing import assert_frame_equal
 from spacy.tokens import Doc, DocBin
 
 import mwe_components as mwe
-from mwe_components.api.tables import read_table
+from mwe_components.output.tables import read_table
 
 
 def in_order(table):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from mwe_components.periods import Periods
+from mwe_components.corpus.dates.periods import Periods
 from mwe_components.report import findings
 from mwe_components.report.lines import choose_lines
 from mwe_components.report.stories import axis_ticks, stories_of

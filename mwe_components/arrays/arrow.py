@@ -1,0 +1,47 @@
+"""Moving between Arrow's strings and NumPy's arrays."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from . import Bools, Ints
+
+
+def bytes_of(strings: pa.Array) -> tuple[Ints, Ints]:
+    """Return the bytes of a large string array that is no slice, and each string's bounds."""
+    assert strings.offset == 0
+    _, offsets, data = strings.buffers()
+    bounds = np.frombuffer(offsets, np.int64, len(strings) + 1)
+    return np.frombuffer(data, np.uint8, bounds[-1]), bounds
+
+
+def strings_of(data: Ints, bounds: Ints) -> pa.Array:
+    """Invert `bytes_of`."""
+    return pa.LargeStringArray.from_buffers(len(bounds) - 1, *map(pa.py_buffer, (bounds, data)))
+
+
+def join_rows(values: Ints, bounds: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """Put these rows of a ragged array end to end. Also return their bounds there.
+
+    Arrow copies each row whole, as a string of bytes, which is quicker than indexing each value.
+    """
+    ragged = strings_of(values, bounds * values.itemsize).view(pa.large_binary())
+    data, bounds = bytes_of(ragged.take(rows))
+    return data.view(values.dtype), bounds // values.itemsize
+
+
+def flags(array: pa.Array) -> Bools:
+    """Convert Arrow's booleans."""
+    return array.to_numpy(zero_copy_only=False)
+
+
+def among(words: pa.Array, chosen: Iterable[str]) -> Bools:
+    """Tell which of these words are in a collection."""
+    return flags(pc.is_in(words, pa.array(list(chosen), pa.large_string())))
+
+
+def places_in(words: pa.Array, vocabulary: pa.Array) -> Ints:
+    """Return each word's place in a vocabulary, or −1."""
+    return pc.index_in(words, vocabulary).fill_null(-1).to_numpy()

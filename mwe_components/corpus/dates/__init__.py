@@ -1,0 +1,1 @@
+"""Reading dates, and dividing time into periods."""

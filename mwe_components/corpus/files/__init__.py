@@ -1,0 +1,1 @@
+"""Finding and opening files, and reading the cells of tables."""

@@ -1,0 +1,118 @@
+"""Reading CoNLL-U and CoNLL-U Plus."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ...arrays import Bools
+from ...arrays.arrow import flags
+from ...errors import MweError
+from ...matching.column import Column
+from ...matching.tokens import Tokens
+from ...settings import CorpusSettings
+from ..files.files import open_text
+from ..files.sheets import column_key
+from .blocks import Block, Layout, Rows
+from .rows import Entry, date_fields
+from .token_lines import chunks_of, split_documents
+
+_STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_DECLARATION = re.compile(r"\s*#\s*global\.columns\s*=(.*)")
+# Where the first column is the form, "#" can be a token, but a tab then follows it.
+_COMMENT = r"#(?: .*|[^\t\n]*)\n"
+_TOKEN = re.compile(rf"^(?!{_COMMENT})[ \t]*\S", re.MULTILINE)
+_PREFIX = re.compile(r"^(?:meta::|newdoc_)")
+
+
+def read_conllu(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
+    """Yield each document's comments as fields, with its lines."""
+    with open_text(path, settings.encoding) as file:
+        chunks = chunks_of(file, str.isspace)
+        first = next(chunks, "")
+        declared = _DECLARATION.match(first)
+        columns = tuple(declared[1].upper().split()) if declared else _STANDARD
+        if "FORM" not in columns:
+            raise MweError(f"{path}, line 1: global.columns does not list FORM.")
+        layout = Layout(_parse, columns)
+        chunks = chain([first], chunks)
+        yield from split_documents(path, layout, chunks, _Heads(settings), _TOKEN.search)
+
+
+class _Heads:
+    """Starts a document at each `newdoc`, and at a sentence that brings another date or id."""
+
+    def __init__(self, settings: CorpusSettings) -> None:
+        self._named = column_key(settings.id_field or "")
+        self._keys = [*map(column_key, date_fields(settings)), *filter(None, [self._named])]
+        keys = "|".join(re.escape(key).replace("_", "[-_ ]+") for key in ["newdoc", *self._keys])
+        self._run = re.compile(rf"\n(?=# *(?:meta::)?(?i:{keys}))((?:{_COMMENT})+)")
+        self._current: dict[str, str] = {}
+
+    def __call__(self, chunk: str) -> Iterator[tuple[int, dict[str, str]]]:
+        reached = 0
+        for run in self._run.finditer("\n" + chunk):
+            said, is_new = self._fields(run[1])
+            changed = {
+                key for key in self._keys if said.get(key) not in (None, "", self._current.get(key))
+            }
+            if not is_new and self._named not in changed:
+                said.pop(self._named, None)
+                if reached and not _TOKEN.search(chunk, reached, run.start()):
+                    said = self._current | said  # a blank line stood among the comments
+            if is_new or changed:
+                self._current = said if is_new else self._current | said
+                reached = run.end() - 1
+                yield run.start(), said
+
+    def _fields(self, comments: str) -> tuple[dict[str, str], bool]:
+        said, is_new = {}, False
+        for comment in comments.split("\n")[:-1]:
+            written, _, value = comment[1:].partition("=")
+            key = column_key(written)
+            is_new |= key in ("newdoc", "newdoc_id")
+            if key != "id" or self._named == "id":  # a plain id is the sentence's
+                said["id" if key == "newdoc" else _PREFIX.sub("", key)] = value.strip()
+                if key == self._named:
+                    said[key] = value.strip()
+        return said, is_new
+
+
+def _parse(block: Block, lang: str) -> Tokens:
+    """Turn the lines into tokens. Multiword ranges and empty nodes are not tokens."""
+    comment = flags(pc.starts_with(block.lines, "#"))
+    if block.columns[0] != "ID":
+        pattern = "^" + _COMMENT.removesuffix(r"\n") + "$"
+        comment[comment] = flags(pc.match_substring_regex(block.lines.filter(comment), pattern))
+    rows = block.rows(~block.blank & ~comment)
+    is_word = np.ones(len(rows.lines), bool)
+    if "ID" in block.columns:
+        is_word = ~rows.column("ID").measure(lambda name: "-" in name or "." in name)
+    words = rows[is_word]
+    strings = words.attributes()
+    starts = np.where(words.after(block.blank), 1, -1)
+    return block.tokens(lang, words, strings, _spaces(rows, is_word, strings["ORTH"]), starts)
+
+
+def _spaces(rows: Rows, is_word: Bools, forms: Column) -> Bools:
+    """Tell which words a space follows."""
+    spaced = np.ones(len(rows.lines), bool)
+    if "MISC" in rows.block.columns:
+        # CorrectSpaceAfter=No marks a space that is there by mistake.
+        misc = rows.strings("MISC").dictionary_encode()
+        spaced = ~flags(pc.match_substring_regex(misc.dictionary, r"\bSpaceAfter=No"))[misc.indices]
+    spaces = spaced[is_word]
+    others = np.flatnonzero(~is_word)
+    if len(others) and len(spaces):
+        names, written = (rows[others].strings(name).to_pylist() for name in ("ID", "FORM"))
+        firsts = (others - np.arange(len(others))).tolist()
+        for row, first, name, form in zip(others, firsts, names, written, strict=True):
+            if extent := re.fullmatch(r"([0-9]{1,9})-([0-9]{1,9})", name):
+                last = min(first + max(int(extent[2]) - int(extent[1]), 0), len(spaces) - 1)
+                # "do" and "n't" spell "don't" and are joined; "de" and "le" do not spell "du".
+                spaces[first:last] = "".join(forms[first : last + 1].to_list()) != form
+                spaces[last] = spaced[row]
+    return spaces

@@ -1,0 +1,1 @@
+"""The store, in which a corpus is kept once it is tokenised."""

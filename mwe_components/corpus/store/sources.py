@@ -1,0 +1,92 @@
+"""From a source to batches of documents, and from those to shards."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ...annotations import Document
+from ...errors import MweError
+from ...matching.tokens import Tokens
+from ...parallel.workers import Workers
+from ...settings import CorpusSettings
+from ..dates.dates import parse_date
+from ..formats.blocks import Block
+from ..formats.rows import Text
+from ..formats.token_lines import blocks_of
+from ..reading import Reading
+from ..tokenize.annotator import annotate_texts, is_plain, language_of, load_pipeline
+from ..tokenize.batches import PIPELINE_SHARD_CHARACTERS, SHARD_CHARACTERS, Batch, grouped
+from .resuming import Progress
+from .store import Corpus, Shard
+
+_SHARD_TOKENS = 200_000  # of Docs, which are large
+
+
+def write_shards(
+    reading: Reading, folder: Path, suffix: str, workers: Workers, progress: Progress | None = None
+) -> Corpus:
+    """Annotate a source into shards in a folder. A store among the input is used where it is."""
+    settings = reading.settings
+    shards: list[Shard] = []
+    for kind, items in groupby(reading, kind_of):
+        contents: Any = items
+        if kind is Corpus:
+            shards.extend(shard for corpus in contents for shard in corpus.shards)
+            continue
+        paths = (folder / f"{number:05}{suffix}" for number in range(len(shards), 10**9))
+        if kind is Doc:  # already annotated, and cheaper to copy from than to send to a worker
+            # Strings are looked up in one vocabulary, and Docs may come with several.
+            groups = groupby(contents, lambda doc: id(doc.vocab))
+            batches = (b for _, docs in groups for b in grouped(docs, len, _SHARD_TOKENS))
+            shards.extend(map(Shard.write, map(partial(_from_docs, settings), batches), paths))
+            continue
+        if kind is Text:
+            chosen = settings.model, settings.lang  # the default is plain, and slow to build
+            plain = not any(chosen) or is_plain(load_pipeline(*chosen))
+            limit = SHARD_CHARACTERS if plain else PIPELINE_SHARD_CHARACTERS
+            contents = map(Batch.of, grouped(contents, lambda text: len(text.text), limit))
+        else:
+            contents = blocks_of(contents)
+        write = partial(_write_shard, settings, progress)
+        shards.extend(workers.map(write, zip(contents, paths, strict=False), "Annotating shards"))
+    stores = [part for part in reading.parts if isinstance(part, Corpus)]
+    ambiguity = next(filter(None, [reading.dating.ambiguity, *(s.ambiguity for s in stores)]), None)
+    model = next(filter(None, [*(store.model for store in stores), settings.model]), None)
+    corpus = replace(Corpus.of(shards), inputs=reading.inputs, ambiguity=ambiguity, model=model)
+    corpus.free_memory(workers)
+    if not corpus.size["words"]:
+        listed = ", ".join(reading.paths[:3] + ["..."] * (len(reading.paths) > 3))
+        raise MweError(f"The input{f' ({listed})' if listed else ''} holds no words.")
+    return corpus
+
+
+def kind_of(item: object) -> type:
+    """Tell apart the things that a `Reading` yields."""
+    return Doc if isinstance(item, Doc) else type(item)
+
+
+def _from_docs(settings: CorpusSettings, batch: Iterable[Doc]) -> Tokens:
+    docs = list(batch)
+    documents = map(Document.of, docs)
+    dated = [each._replace(date=parse_date(each.date, settings.date_format)) for each in documents]
+    return Tokens.from_docs(docs, dated)
+
+
+def _write_shard(
+    settings: CorpusSettings, progress: Progress | None, task: tuple[Batch | Block, Path]
+) -> Shard:
+    batch, path = task
+
+    def write() -> Shard:
+        if isinstance(batch, Block):
+            return Shard.write(batch.parse(language_of(settings.model, settings.lang)), path)
+        return Shard.write(
+            annotate_texts(load_pipeline(settings.model, settings.lang), batch), path
+        )
+
+    return progress.once(batch, path, write) if progress else write()

@@ -1,0 +1,97 @@
+"""From raw text to tokens, through a spaCy pipeline."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+
+from ...annotations import Document
+from ...arrays import bounds_of
+from ...errors import MweError
+from ...matching.tokens import Tokens
+from ..formats.rows import Text
+from .batches import Batch
+from .splitting import passages, tokenize
+from .tokenizer import ChunkTokenizer
+
+_DEFAULT_LANGUAGE = "en"
+
+
+@lru_cache(4)
+def load_pipeline(model: str | None, lang: str | None) -> Language:
+    """Load a pipeline by name or path, once in each process. Without a name it is blank."""
+    name = model or f"blank:{lang or _DEFAULT_LANGUAGE}"
+    try:
+        nlp = spacy.load(name)
+    except OSError as error:
+        advice = "" if Path(name).exists() else f" Try: python -m spacy download {name}"
+        raise MweError(f"There is no spaCy pipeline {name!r}.{advice}") from error
+    except (ImportError, ValueError) as error:
+        raise MweError(f"spaCy cannot load {name!r}: {' '.join(str(error).split())}") from error
+    if lang not in (None, nlp.lang) and model is not None:
+        raise MweError(f"The pipeline {model} is for the language {nlp.lang}, not {lang}.")
+    return nlp
+
+
+def language_of(model: str | None, lang: str | None) -> str:
+    """Return the language that the settings imply. The default needs no pipeline to tell."""
+    return (load_pipeline(model, lang).lang or "xx") if model or lang else _DEFAULT_LANGUAGE
+
+
+def is_plain(nlp: Language) -> bool:
+    """Tell whether a pipeline is spaCy's rule-based tokenizer and nothing more."""
+    return not nlp.pipe_names and type(nlp.tokenizer) is Tokenizer
+
+
+def make_doc(nlp: Language, text: Text) -> Doc:
+    """Tokenise a text, and put its date and marks on it before any component sees it."""
+    return text.document.put_on(tokenize(nlp.tokenizer, text.text))
+
+
+def annotate_texts(nlp: Language, batch: Batch) -> Tokens:
+    """Run a pipeline over a batch of texts."""
+    if is_plain(nlp):
+        return _chunk_tokenizer(nlp.tokenizer, threading.get_ident())(batch, nlp.lang or "xx")
+    texts = list(map(Text, batch.texts.to_pylist(), batch.documents))
+    # A parser's memory grows with the text in a batch, so a long document goes in passages.
+    cuts = [passages(text.text) for text in texts]
+    pieces = [
+        Text(passage, text.document._replace(marks=())) if len(parts) > 1 else text
+        for text, parts in zip(texts, cuts, strict=True)
+        for passage in parts
+    ]
+    batch_size = max(1, 50_000 // max(1, *(len(piece.text) for piece in pieces)))
+    docs = nlp.pipe((make_doc(nlp, piece) for piece in pieces), batch_size=batch_size)
+    tokens = Tokens.from_docs(list(docs))
+    firsts = bounds_of([len(parts) for parts in cuts])
+    documents = [
+        _joined(text.document, parts, tokens.documents[first : first + len(parts)])
+        for text, parts, first in zip(texts, cuts, firsts.tolist(), strict=False)
+    ]
+    return replace(tokens, documents=documents, bounds=tokens.bounds[firsts])
+
+
+def _joined(whole: Document, parts: Sequence[str], annotated: Sequence[Document]) -> Document:
+    """Gather the spans that components set on a document's passages."""
+    if len(parts) == 1:
+        return annotated[0]
+    origins = bounds_of([len(part) for part in parts]).tolist()
+    found = [
+        mark._replace(start=origin + mark.start, end=origin + mark.end)
+        for origin, document in zip(origins, annotated, strict=False)
+        for mark in document.marks
+    ]
+    replaced = {mark.key for mark in found}
+    return whole._replace(marks=(*(m for m in whole.marks if m.key not in replaced), *found))
+
+
+@lru_cache(32)
+def _chunk_tokenizer(tokenizer: Tokenizer, thread: int) -> ChunkTokenizer:
+    """Keep one for each thread, since it remembers chunks and a Dask worker may have several."""
+    return ChunkTokenizer(tokenizer)

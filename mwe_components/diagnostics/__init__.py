@@ -1,0 +1,1 @@
+"""How idiomatic expressions and usages are: compositionality and incongruence."""

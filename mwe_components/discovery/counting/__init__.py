@@ -1,0 +1,1 @@
+"""Counting n-grams and pairs exactly, in bounded memory."""

@@ -1,0 +1,128 @@
+"""Scoring two-word candidates against their rivals."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from functools import partial
+from operator import add
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...arrays import Bools, Floats, bounds_of
+from ...arrays.arrow import among
+from ...arrays.sparse import cells_of
+from ...matching.lexicon import stop_words
+from ...matching.patterns import Pattern
+from ...parallel.workers import Workers
+from ..counting.counts import LemmaPairs
+from ..counting.streams import spell
+from .substitutability import Rivals, Sets, compare, m_s
+from .thesaurus import WORD_CLASSES, Thesaurus
+
+logger = logging.getLogger(__name__)
+
+_RIVALS_SHOWN = 3
+# A thesaurus that knows a smaller share of the candidates' words is probably for another language.
+_LEAST_KNOWN = 0.1
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What a thesaurus knew of two-word candidates."""
+
+    candidates: int = 0
+    covered: int = 0  # with a synonym in either slot
+    scored: int = 0
+    words: int = 0  # distinct ones, in slots that could have synonyms
+    known: int = 0  # those that have any
+
+    def __add__(self, other: "Coverage") -> "Coverage":
+        return Coverage(*map(add, astuple(self), astuple(other)))
+
+    def record(self, name: str, lang: str) -> dict[str, Any]:
+        """Describe it for the run's record, and warn if it is next to nothing."""
+        if self.known < _LEAST_KNOWN * self.words:
+            cause = f"Is it in the corpus's language, and is that {lang} (--lang)?"
+            if name == "corpus":
+                cause = "The corpus is too small to give one."
+            logger.warning(
+                f"The thesaurus {name} has synonyms for only {self.known:,} of the candidates' "
+                f"{self.words:,} words. {cause}"
+            )
+        counts = {"candidates": self.candidates, "covered": self.covered, "scored": self.scored}
+        return {"name": name, **counts}
+
+
+def substitute(
+    pairs: LemmaPairs, pattern: Pattern | None, thesaurus: Thesaurus, lang: str, workers: Workers
+) -> tuple[dict[str, Any], Coverage]:
+    """Return the candidates' columns. Without a pattern to give word classes, all senses count."""
+    if pattern is None:
+        slots = [_Slot(WORD_CLASSES, among(pairs.lemmas, stop_words(lang)))] * 2
+    else:
+        slots = [_Slot.of(tags, len(pairs.lemmas)) for tags in (pattern.first, pattern.second)]
+    score = partial(_score, pairs, thesaurus, slots)
+    (plain, coverage), (extended, _) = workers.map(score, [False, True])
+    return plain | extended, coverage
+
+
+@dataclass(frozen=True, eq=False)
+class _Slot:
+    """The word classes of one of a pair's places, and the lemmas that have no synonyms there."""
+
+    classes: Sequence[str]
+    fixed: Bools
+
+    @classmethod
+    def of(cls, tags: Sequence[str], size: int) -> "_Slot":
+        """A slot that admits a closed class, as a particle's does, holds function words."""
+        closed = not {*tags} <= {*WORD_CLASSES, "PROPN"}
+        classes = [tag for tag in tags if tag in WORD_CLASSES]
+        return cls(classes, np.full(size, closed or not classes))
+
+
+def _score(
+    pairs: LemmaPairs, thesaurus: Thesaurus, slots: Sequence[_Slot], extended: bool
+) -> tuple[dict[str, Any], Coverage]:
+    made = {
+        slot: thesaurus.sets(pairs.lemmas, slot.classes, slot.fixed, extended) for slot in {*slots}
+    }
+    sets: tuple[Sets, Sets] = made[slots[0]], made[slots[1]]
+    cells = pairs.table, pairs.first, pairs.second
+    if extended:
+        return {"m_ze": compare(*cells, sets)[0]}, Coverage()
+    z, rivals = compare(*cells, sets, _RIVALS_SHOWN)
+    s = np.where(np.isnan(z), np.nan, m_s(cells_of(*cells), rivals))
+    columns = {"m_s": s, "m_z": z, "rivals": _describe(rivals, pairs)}
+    return columns, _coverage(pairs, sets, slots, z)
+
+
+def _coverage(
+    pairs: LemmaPairs, sets: Sequence[Sets], slots: Sequence[_Slot], z: Floats
+) -> Coverage:
+    has_synonyms = [each.sizes[each.of] > 1 for each in sets]
+    covered = has_synonyms[0][pairs.first] | has_synonyms[1][pairs.second]
+    known = np.concatenate(
+        [
+            has[np.unique(words[~slot.fixed[words]])]
+            for has, words, slot in zip(
+                has_synonyms, (pairs.first, pairs.second), slots, strict=True
+            )
+        ]
+    )
+    counts = len(z), covered.sum(), np.isfinite(z).sum(), len(known), known.sum()
+    return Coverage(*map(int, counts))
+
+
+def _describe(rivals: Rivals, pairs: LemmaPairs) -> pa.Array:
+    """List each candidate's rivals, as in "powerful tea (3); potent tea (1)"."""
+    text = partial(pa.scalar, type=pa.large_string())
+    phrases = spell(pairs.lemmas, np.column_stack([rivals.first, rivals.second]))
+    counts = pa.array(rivals.counts).cast(pa.large_string())
+    entries = pc.binary_join_element_wise(phrases, text(" ("), counts, text(")"), text(""))
+    sizes = np.bincount(rivals.candidates, minlength=len(pairs.first))
+    lists = pa.LargeListArray.from_arrays(bounds_of(sizes), entries, mask=pa.array(sizes == 0))
+    return pc.binary_join(lists, text("; "))

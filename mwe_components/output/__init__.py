@@ -1,0 +1,1 @@
+"""Writing results safely: staging, records, tables and tagged text."""

@@ -1,0 +1,1 @@
+"""Running work in threads, in local processes or on a cluster."""

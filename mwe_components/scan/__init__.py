@@ -1,0 +1,1 @@
+"""Choosing what to trace: the named targets, the marked spans, or what a scan finds."""

@@ -1,0 +1,1 @@
+"""The context of each occurrence, and the models that turn it into features."""

@@ -1,0 +1,142 @@
+"""The tokens around each occurrence, as ragged arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Bools, Ints, bounds_of, ranges
+from ...matching.column import Column
+from ...matching.lexicon import CONTENT, Kind, classifier
+from ...matching.matches import Matches
+
+_GLUE = (" ", "", "-")
+
+
+@dataclass(frozen=True, eq=False)
+class Contexts:
+    """Occurrence i has the tokens `bounds[i]` to `bounds[i + 1]`, its own among them.
+
+    `tokens` has a row per token: `word` as written, the `glue` after it, and its `tag` where the
+    corpus is tagged. `occurrences` has a row per occurrence: the `form` that its members take, and
+    its `relation` where the corpus is parsed. `reach` is the number of tokens before and after each
+    occurrence, and `at_edge` tells whether it opens and whether it closes a sentence.
+    """
+
+    lang: str
+    bounds: Ints
+    reach: Ints
+    at_edge: Bools
+    tokens: Mapping[str, Column]
+    occurrences: Mapping[str, Column]
+
+    @classmethod
+    def around(cls, matches: Matches, window: int | None) -> "Contexts":
+        """Take `window` tokens on each side, or the whole document for None."""
+        words, source = matches.words, matches.words.tokens
+        low, high = matches.window(window)
+        index = words.index[ranges(low, high + 1 - low)]
+        following = source.kinds.take(index + 1, mode="clip")
+        hyphenated = (following == Kind.HYPHEN) & (np.diff(index, append=0) == 2)
+        spaced = source.spaces[index] | (following == Kind.SPACE) | (following == Kind.BLANK_LINE)
+        glue = np.where(spaced, 0, 1 + hyphenated).astype(np.int8)
+        tokens = {"word": source.orth[index].compact(), "glue": Column(glue, _GLUE)}
+        occurrences = {"form": matches.spellings}
+        if "POS" in source.strings:
+            tokens["tag"] = source.strings["POS"][index]
+        if "DEP" in source.strings:
+            occurrences["relation"] = source.strings["DEP"][_roots(matches)]
+        return cls(
+            source.lang,
+            bounds_of(high + 1 - low),
+            np.column_stack([matches.first - low, high - matches.last]),
+            ~np.column_stack([words.linked[matches.first - 1], words.linked[matches.last]]),
+            tokens,
+            occurrences,
+        )
+
+    @classmethod
+    def concat(cls, parts: Sequence["Contexts"]) -> "Contexts":
+        """Join contexts end to end. Annotation that a part lacks is empty there."""
+        return cls(
+            parts[0].lang,
+            bounds_of(np.concatenate([np.diff(part.bounds) for part in parts])),
+            np.concatenate([part.reach for part in parts]),
+            np.concatenate([part.at_edge for part in parts]),
+            _join([(part.tokens, part.bounds[-1]) for part in parts]),
+            _join([(part.occurrences, len(part)) for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __getitem__(self, rows: Ints) -> "Contexts":
+        sizes = self.bounds[rows + 1] - self.bounds[rows]
+        index = ranges(self.bounds[rows], sizes)
+        return Contexts(
+            self.lang,
+            bounds_of(sizes),
+            self.reach[rows],
+            self.at_edge[rows],
+            {name: column[index].compact() for name, column in self.tokens.items()},
+            {name: column[rows].compact() for name, column in self.occurrences.items()},
+        )
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The occurrence to which each token belongs."""
+        return np.repeat(np.arange(len(self)), np.diff(self.bounds))
+
+    @cached_property
+    def extents(self) -> tuple[Ints, Ints]:
+        """Each occurrence's own first and last token."""
+        return self.bounds[:-1] + self.reach[:, 0], self.bounds[1:] - 1 - self.reach[:, 1]
+
+    @cached_property
+    def distances(self) -> Ints:
+        """How far each token is from its occurrence: 1 for a neighbour, and 0 within it."""
+        first, last = self.extents
+        index = np.arange(len(self.rows))
+        return np.maximum(np.maximum(first[self.rows] - index, index - last[self.rows]), 0)
+
+    @cached_property
+    def classes(self) -> Column:
+        """Each token as an edge, a content word, or the function word that it is."""
+        return self.tokens["word"].map(classifier(self.lang))
+
+    @cached_property
+    def content(self) -> Bools:
+        """Which tokens are content words outside the occurrence."""
+        return self.classes.isin({CONTENT}) & (self.distances > 0)
+
+    def texts(self) -> list[tuple[str, str, str]]:
+        """Return the text before, of and after each occurrence."""
+        words, glue = self.tokens["word"].to_list(), self.tokens["glue"].to_list()
+        pieces = list(map(str.__add__, words, glue))
+        first, last = self.extents
+        cuts = np.column_stack([self.bounds[:-1], first, last + 1, self.bounds[1:]]).tolist()
+        return [
+            (
+                "".join(pieces[a:b]),
+                "".join(pieces[b:c]),
+                "".join(pieces[c : d - 1] + words[c:d][-1:]),
+            )
+            for a, b, c, d in cuts
+        ]
+
+
+def _roots(matches: Matches) -> Ints:
+    """Find each occurrence's first member that has no head among the others."""
+    members = matches.words.index[matches.members]
+    heads = matches.words.tokens.heads[members]
+    governed = (heads[:, :, None] == members[:, None, :]).any(axis=2) & (heads != members)
+    return members[np.arange(len(members)), governed.argmin(axis=1)]
+
+
+def _join(parts: Sequence[tuple[Mapping[str, Column], int]]) -> dict[str, Column]:
+    names = dict.fromkeys(name for columns, _ in parts for name in columns)
+    return {
+        name: Column.concat([columns.get(name) or Column.filled("", n) for columns, n in parts])
+        for name in names
+    }

@@ -1,0 +1,69 @@
+"""The context models that need only the words: the paper's, and the default."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import numpy as np
+
+from ...arrays import Bools
+from ...matching.column import Column
+from ...matching.lexicon import CONTENT, EDGE, TYPES_REMEMBERED, fold, lemmatizer
+from ...settings import TraceSettings
+from ..features import Bag, Features
+from .contexts import Contexts
+
+
+def paper_features(contexts: Contexts, settings: TraceSettings) -> Features:
+    """The tokens around the expression, with case and punctuation kept."""
+    around = contexts.distances > 0
+    words = contexts.tokens["word"][around]
+    return Features({"word": Bag(contexts.rows[around], words, smoothing=0.7)})
+
+
+def lexical_features(contexts: Contexts, settings: TraceSettings) -> Features:
+    """The expression's form and frame, and the content words near it and further off."""
+    every = np.arange(len(contexts))
+    bags = {"form": Bag(every, contexts.occurrences["form"])}
+    for side, classes, neighbours in zip(
+        ("left", "right"), frame(contexts), _neighbours(contexts), strict=True
+    ):
+        bags[side] = Bag(every, classes, 0.8)
+        bags[f"{side} kind"] = Bag(every, classes.map(_kind), 0.3)
+        if "tag" in contexts.tokens:
+            rows = np.flatnonzero(classes.isin({CONTENT}))
+            bags[f"{side} tag"] = Bag(rows, contexts.tokens["tag"][neighbours[rows]], 0.5)
+    if "relation" in contexts.occurrences:
+        bags["relation"] = Bag(every, contexts.occurrences["relation"], 0.5)
+
+    def topical(values: Column, chosen: Bools, weight: float) -> Bag:
+        chosen = chosen & (contexts.distances > 0)
+        return Bag(contexts.rows[chosen], values[chosen], weight, 0.9, topical=True)
+
+    classes, content = contexts.classes, contexts.content
+    lemmas = contexts.tokens["word"].map(_stemmer(contexts.lang))
+    bags["near"] = topical(lemmas, content & (contexts.distances <= 2), 0.6)
+    bags["far"] = topical(lemmas, content, 0.75)
+    bags["function"] = topical(classes, ~content & (contexts.distances <= 3), 0.225)
+    return Features(bags)
+
+
+def frame(contexts: Contexts) -> list[Column]:
+    """Class the token on each side as an edge, a content word, or the function word that it is."""
+    classes = Column.concat([contexts.classes, Column.filled(EDGE, 1)])
+    sides = zip(contexts.at_edge.T, _neighbours(contexts), strict=True)
+    return [classes[np.where(at_edge, -1, neighbours)] for at_edge, neighbours in sides]
+
+
+@cache
+def _stemmer(lang: str) -> Callable[[str], str]:
+    lemma_of = lemmatizer(lang)
+    return lru_cache(TYPES_REMEMBERED)(lambda token: fold(lemma_of(fold(token))))
+
+
+def _neighbours(contexts: Contexts) -> list[np.ndarray]:
+    first, last = contexts.extents
+    return [first - 1, last + 1]
+
+
+def _kind(word_class: str) -> str:
+    return word_class if word_class in (EDGE, CONTENT) else "FUNCTION"

@@ -1,0 +1,1 @@
+"""What users say about usages: labelled examples and names."""

@@ -1,0 +1,36 @@
+"""The names that a user gave to usages, by editing usages.csv."""
+
+import json
+from pathlib import Path
+
+from ...corpus.files.tables import read_records
+from ...errors import MweError
+
+
+def read_names(folder: Path) -> dict[tuple[str, str], str]:
+    """Map an expression and the name that a usage was saved under to its name in usages.csv.
+
+    The column `number` tells which usage a row is, so rows may be sorted or deleted.
+    """
+    path = folder / "usages.csv"
+    if not path.exists():
+        return {}
+    rows = json.loads((folder / "trace.json").read_text("utf-8"))["usage_table"]
+    saved = {
+        (r["expression"].strip(), str(r["number"])): (r["expression"], r["usage"]) for r in rows
+    }
+    names = {key: key[1] for key in saved.values()}
+    for row, cells in read_records(path, ["expression", "usage", "number"]):
+        key = saved.get((cells["expression"], cells["number"].removesuffix(".0")))
+        if key is None:
+            raise MweError(
+                f"{path}, row {row}: {cells['expression']!r} has no usage number "
+                f"{cells['number']!r}. Edit only the column usage."
+            )
+        names[key] = cells["usage"] or key[1]
+    taken = set()
+    for (expression, _), name in names.items():
+        if (expression, name) in taken:
+            raise MweError(f"{path}: two usages of {expression!r} are both named {name!r}.")
+        taken.add((expression, name))
+    return {key: name for key, name in names.items() if name != key[1]}

@@ -1,0 +1,1 @@
+"""Fitting the temporal mixture to a sample of occurrences."""

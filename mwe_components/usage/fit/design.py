@@ -1,0 +1,114 @@
+"""From a sample's features to what EM sees."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ...arrays import Bools, Floats, Ints
+from ...corpus.dates.periods import Periods
+from ...settings import TraceSettings
+from ..context.methods import PAPER
+from ..features import Features
+from .mixture import Observations
+from .sample import Sample
+
+_DIMENSIONS = 12
+_REPEATS = 0.7  # k occurrences in one document weigh k ** (1 − this)
+_MEMORY = 1.5  # periods, over which the prior's trust in a neighbour falls by e
+_TOPIC_DAMPING = 1 / 3
+_ANCHOR_WEIGHT = 5.0
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """One expression's observations, and how they were derived from its features.
+
+    Column v of the counts is `names[v]`, a bag's name and a value. The vectors are
+    `(features.vectors - centre) @ axes`. `weights` is each occurrence's worth as evidence.
+    """
+
+    seen: Observations
+    names: list[tuple[str, str]]
+    topical: Bools
+    centre: Floats
+    axes: Floats
+    documents: Ints
+    weights: Floats
+
+    @classmethod
+    def of(
+        cls,
+        sample: Sample,
+        features: Features,
+        anchors: Ints,
+        periods: Periods,
+        settings: TraceSettings,
+    ) -> "Design":
+        """Set up the paper's model exactly, or else the one that is robust to sparse data.
+
+        Examples from outside the corpus have a period of their own, after the last.
+        """
+        rows, exact = sample.rows, settings.method == PAPER
+        documents, when = pd.factorize(rows["document"])[0], rows["period"].to_numpy()
+        given = rows["weight"].to_numpy(float)
+        # Weighted rows set the proportions, but are no more evidence than Kish's effective size.
+        scale = np.bincount(when, given)[when] / np.bincount(when, given**2)[when]
+        weights = given * scale * np.bincount(documents)[documents] ** -_REPEATS
+        fitting, pooling = given, np.eye(periods.count + 1)
+        if not exact:
+            # Early periods are often thin, yet they alone show what the old usage was like.
+            fitting = weights / np.sqrt(np.maximum(np.bincount(when, weights), 3))[when]
+            fitting *= weights.sum() / fitting.sum()
+            gaps = np.abs(np.subtract.outer(range(periods.count), range(periods.count)))
+            pooling[:-1, :-1] = np.exp(-gaps / _MEMORY) + 1 / weights.sum()
+
+        blocks, names, columns = [], [], []
+        for number, (name, bag) in enumerate(features.bags.items()):
+            codes, size = bag.values.codes.astype(np.int64), len(bag.values.values)
+            spread = np.bincount(np.unique(documents[bag.rows] * size + codes) % max(size, 1))
+            attested = np.flatnonzero(spread >= (1 if exact else 2))
+            kept = sorted(attested.tolist(), key=bag.values.values.__getitem__)
+            entries = np.ones(len(codes)), (bag.rows, codes)
+            blocks.append(sparse.csc_array(entries, (len(rows), size))[:, kept])
+            names += [(name, bag.values.values[code]) for code in kept]
+            smoothing = bag.smoothing if settings.smoothing is None else settings.smoothing
+            columns += [(number, bag.weight, smoothing, bag.topical)] * len(kept)
+        bags, exponents, pseudo_counts, topical = np.array(columns).reshape(-1, 4).T
+
+        vectors = np.empty((len(rows), 0)) if features.vectors is None else features.vectors
+        centre, axes = _principal_axes(vectors.astype(float))
+        seen = Observations(
+            sparse.hstack([sparse.csc_array((len(rows), 0)), *blocks], "csr"),
+            bags.astype(int),
+            exponents,
+            pseudo_counts,
+            (vectors - centre) @ axes,
+            when,
+            pooling,
+            np.where(anchors >= 0, _ANCHOR_WEIGHT, 1) * fitting,
+            anchors,
+        )
+        return cls(seen, names, topical.astype(bool), centre, axes, documents, weights)
+
+    @cached_property
+    def damped(self) -> Observations:
+        """The same with less weight on topic, which drifts whether or not usage changes."""
+        damping = np.where(self.topical, _TOPIC_DAMPING, 1)
+        return replace(self.seen, exponents=self.seen.exponents * damping)
+
+
+def _principal_axes(vectors: Floats) -> tuple[Floats, Floats]:
+    """Return the mean, and the main axes scaled so that the average coordinate has variance 1."""
+    centre = vectors.mean(axis=0)
+    centred = vectors - centre
+    if not centred.any():
+        return centre, np.empty((len(centre), 0))
+    wide = len(centred) < len(centre)
+    variances, axes = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
+    top = np.flatnonzero(variances > 1e-9 * variances[-1])[::-1][:_DIMENSIONS]
+    axes = centred.T @ axes[:, top] / np.sqrt(variances[top]) if wide else axes[:, top]
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(top))])
+    return centre, axes / np.sqrt(variances[top].mean() / len(centred))

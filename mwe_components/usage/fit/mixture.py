@@ -1,0 +1,173 @@
+"""The temporal mixture of Emms and Jayapal: p(Y, S, W) = p(Y) p(S|Y) Π p(w|S).
+
+It is generalised to several bags of features and to Gaussian vectors. With one bag, no smoothing
+and no pooling of periods, the E and M steps are exactly the paper's.
+
+Restarts run side by side, so posteriors have the shape (occurrences, usages, restarts).
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+from scipy import sparse
+
+from ...arrays import Floats, Ints
+from ...arrays.sparse import summing
+
+_TINY = np.finfo(float).tiny
+_VECTOR_WEIGHT = 0.7  # the exponent on the Gaussian, since the bags say much the same
+_VECTOR_PRIOR = 2.0  # pseudo-occurrences at the overall mean
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """What EM sees of one expression.
+
+    Feature v belongs to the multinomial `bags[v]`, with an exponent and a pseudo-count. Period t
+    takes its shares from every period u in proportion to `pooling[t, u]`. `anchors` holds the usage
+    of each occurrence that has a known one, and −1 for the others.
+    """
+
+    counts: sparse.csr_array  # (occurrences, features)
+    bags: Ints
+    exponents: Floats
+    smoothing: Floats
+    vectors: Floats  # (occurrences, dimensions), centred; there may be no dimensions
+    periods: Ints
+    pooling: Floats
+    weights: Floats
+    anchors: Ints
+
+    @cached_property
+    def by_feature(self) -> sparse.csr_array:
+        """Sums over occurrences for each feature."""
+        return self.counts.T.tocsr()
+
+    @cached_property
+    def by_period(self) -> sparse.csr_array:
+        """Sums over occurrences for each period."""
+        return summing(self.periods, len(self.pooling))
+
+    @cached_property
+    def by_bag(self) -> sparse.csr_array:
+        """Sums over features for each bag."""
+        return summing(self.bags, self.bags.max(initial=-1) + 1)
+
+    @cached_property
+    def norms(self) -> Floats:
+        """Each vector's squared length."""
+        return (self.vectors**2).sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """The parameters. Each array ends in the axes (usages, restarts), except `variance`."""
+
+    shares: Floats  # p(S|Y)
+    features: Floats  # p(w|S)
+    means: Floats
+    variance: Floats  # (restarts,), the same for every usage and dimension
+
+    @classmethod
+    def maximise(cls, seen: Observations, posteriors: Floats) -> "Mixture":
+        """The M step. A period that nothing informs gets the overall shares."""
+        mass = posteriors * seen.weights[:, None, None]
+        totals = mass.sum(axis=0)
+        shares = _times(seen.pooling, _times(seen.by_period, mass))
+        shares[~shares.any(axis=(1, 2))] = totals
+        features = _times(seen.by_feature, mass) + seen.smoothing[:, None, None]
+        features /= np.maximum(_times(seen.by_bag, features), _TINY)[seen.bags]
+        means = _times(seen.vectors.T, mass) / (totals + _VECTOR_PRIOR)
+        scatter = seen.weights @ seen.norms - (means**2 * (totals + _VECTOR_PRIOR)).sum(axis=(0, 1))
+        variance = np.maximum(scatter / (seen.weights.sum() * max(len(means), 1)), 1e-3)
+        return cls(shares / shares.sum(axis=1, keepdims=True), features, means, variance)
+
+    def coefficients(self, exponents: Floats) -> tuple[Floats, Floats, Floats]:
+        """Write log p(context|S) as counts · A + vector · B + c, up to a term that usages share."""
+        slopes = _VECTOR_WEIGHT * self.means / self.variance
+        offsets = -(slopes * self.means).sum(axis=0) / 2
+        return exponents[:, None, None] * floored_log(self.features), slopes, offsets
+
+    def expect(self, seen: Observations) -> tuple[Floats, Floats]:
+        """The E step: return p(S|Y, W), and each restart's objective.
+
+        That is the log likelihood, plus the log of the priors that smoothing implies.
+        """
+        logs, slopes, offsets = self.coefficients(seen.exponents)
+        joint = _times(seen.counts, logs) + floored_log(self.shares)[seen.periods]
+        objective = np.tensordot(seen.smoothing, logs, 1).sum(axis=0)
+        if len(slopes):
+            joint += _times(seen.vectors, slopes) + offsets
+            spread = seen.weights @ seen.norms / self.variance
+            spread += seen.weights.sum() * len(slopes) * np.log(self.variance)
+            objective += _VECTOR_PRIOR * offsets.sum(axis=0) - _VECTOR_WEIGHT * spread / 2
+        anchored = np.flatnonzero(seen.anchors >= 0)
+        ruled_out = np.arange(joint.shape[1]) != seen.anchors[anchored, None]
+        joint[anchored] += np.where(ruled_out, -np.inf, 0)[:, :, None]
+        posteriors, likelihoods = normalise(joint)
+        return posteriors, objective + seen.weights @ likelihoods
+
+
+def climb(
+    seen: Observations, posteriors: Floats, steps: int, tolerance: float
+) -> tuple[Floats, Floats]:
+    """Run EM until no restart gains `tolerance` per occurrence.
+
+    Return the posteriors, and the objective after each step, (steps, restarts).
+    """
+    trace = []
+    for step in range(steps):
+        posteriors, objective = Mixture.maximise(seen, posteriors).expect(seen)
+        trace.append(objective)
+        if step and np.abs(objective - trace[-2]).max() < tolerance * seen.weights.sum():
+            break
+    return posteriors, np.array(trace)
+
+
+def held_out(seen: Observations, posteriors: Floats, documents: Ints) -> tuple[Floats, Floats]:
+    """Return log p(context|S) by the bags and by the vectors, each (occurrences, usages).
+
+    Each occurrence is scored without its date, by parameters that never saw its document. So a
+    usage gets no credit for the words that only its own examples have.
+    """
+    mass = posteriors * seen.weights[:, None]
+    by_document = summing(documents, documents.max() + 1)
+    entries = seen.counts.tocoo()
+    rows, features = entries.coords
+    cells = np.unique(documents[rows] * len(seen.bags) + features, return_inverse=True)[1]
+    own = (summing(cells, len(cells)) @ (entries.data[:, None] * mass[rows]))[cells]
+    counts = seen.by_feature @ mass + seen.smoothing[:, None]
+    # Without smoothing, a feature that only this document has would rule out every usage.
+    logs = np.log(np.maximum(counts[features] - own, 1e-3)) * seen.exponents[features, None]
+    by_bags = summing(rows, len(mass)) @ (entries.data[:, None] * logs)
+    sizes = (seen.counts @ seen.by_bag.T).toarray()[:, :, None]
+    totals = seen.by_bag @ counts - _times(by_document, sizes * mass[:, None])[documents]
+    exponents = (seen.by_bag @ seen.exponents) / np.maximum(seen.by_bag.sum(axis=1), 1)
+    by_bags -= (sizes * exponents[:, None] * np.log(np.maximum(totals, 1e-3))).sum(axis=1)
+
+    sums = seen.vectors[:, :, None] * mass[:, None]
+    others = mass.sum(axis=0) - (by_document @ mass)[documents] + _VECTOR_PRIOR
+    means = (sums.sum(axis=0) - _times(by_document, sums)[documents]) / others[:, None]
+    [variance] = Mixture.maximise(seen, posteriors[:, :, None]).variance
+    distances = ((seen.vectors[:, :, None] - means) ** 2).sum(axis=1)
+    return by_bags, -_VECTOR_WEIGHT / 2 * (distances / variance + means.shape[1] * np.log(variance))
+
+
+def normalise(joint: Floats) -> tuple[Floats, Floats]:
+    """Turn log joint probabilities, with usages on axis 1, into posteriors and log marginals."""
+    peak = reduce(np.maximum, np.moveaxis(joint, 1, 0))
+    scaled = np.exp(joint - peak[:, None])
+    total = reduce(np.add, np.moveaxis(scaled, 1, 0))
+    return scaled / total[:, None], peak + np.log(total)
+
+
+def floored_log(probabilities: Floats) -> Floats:
+    """Take logs, with a floor so that a context that no usage explains still has posteriors."""
+    return np.log(np.maximum(probabilities, _TINY))
+
+
+def _times(matrix: Floats | sparse.csr_array, array: Floats) -> Floats:
+    """Multiply along the first axis of a three-dimensional array."""
+    product = matrix @ array.reshape(len(array), array.shape[1] * array.shape[2])
+    return product.reshape(len(product), *array.shape[1:])

@@ -1,0 +1,146 @@
+"""Drawing the occurrences that are fitted, in bounded memory.
+
+Each occurrence gets a priority from a hash of its place, and the first in each period are kept. So
+the sample does not depend on sharding, on the processes, or on what else is traced.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Ints, rank_in_run
+from ...corpus.dates.periods import Periods
+from ...corpus.store.store import Corpus, Shard
+from ...matching.matches import Matches
+from ...matching.notation import plain_name
+from ...matching.words import Words
+from ...parallel.workers import Workers
+from ..context.contexts import Contexts
+from ..context.methods import PAPER, Method
+
+Find = Callable[[Words], Matches]
+# A labelled occurrence: its expression's plain name, the id of its document, and its start.
+Place = tuple[str, str, int]
+
+_FITTED = 2000
+_ROWS_BEFORE_PRUNING = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Occurrences to fit, and the `totals` of all occurrences by expression and period.
+
+    `rows` has the columns expression, document, start, date, period, weight, priority and usage,
+    which is empty unless a user labelled the occurrence.
+    """
+
+    rows: pd.DataFrame
+    contexts: Contexts
+    totals: pd.DataFrame
+
+    @classmethod
+    def concat(cls, parts: Sequence["Sample"]) -> "Sample":
+        """Join samples of different documents."""
+        totals = pd.concat(part.totals for part in parts).groupby(["expression", "period"]).sum()
+        rows = pd.concat([part.rows for part in parts], ignore_index=True)
+        return cls(rows, Contexts.concat([part.contexts for part in parts]), totals)
+
+    def __getitem__(self, rows: Ints) -> "Sample":
+        chosen = self.rows.iloc[rows].reset_index(drop=True)
+        return Sample(chosen, self.contexts[rows], self.totals)
+
+    def by_expression(self) -> Iterator["Sample"]:
+        """Split into a sample for each expression that the corpus has, in order of time."""
+        ordered = self.rows.sort_values(["period", "date", "priority"])
+        groups = ordered.groupby("expression").indices
+        for expression, totals in self.totals.groupby("expression"):
+            part = self[ordered.index.to_numpy()[groups[expression]]]
+            yield Sample(part.rows, part.contexts, totals.droplevel("expression"))
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """Takes at most `--max-per-year`, or else 2,000 that are spread over the periods.
+
+    The paper's method takes every occurrence, unless there is a cap.
+    """
+
+    find: Find
+    method: Method
+    periods: Periods
+    labels: dict[Place, str]
+
+    def draw(self, corpus: Corpus, workers: Workers) -> Sample:
+        """Read the corpus once."""
+        parts: list[Sample] = []
+        for part in workers.map(self._from_shard, corpus.shards, "Finding targets"):
+            parts.append(part)
+            if sum(len(each.rows) for each in parts[1:]) > _ROWS_BEFORE_PRUNING:
+                parts = [self._pruned(parts)]
+        return self._pruned(parts)
+
+    def _pruned(self, parts: Sequence[Sample]) -> Sample:
+        sample = Sample.concat(parts)
+        return sample[self._keep(sample.rows)]
+
+    def _from_shard(self, shard: Shard) -> Sample:
+        matches = dated(self.find(Words.of(shard.load())))
+        tokens, documents = matches.words.tokens, matches.documents
+        ids = np.array([document.id for document in tokens.documents], object)
+        dates = np.array([document.date or self.periods.start for document in tokens.documents])
+        starts = matches.extent[0] - matches.origins
+        rows = pd.DataFrame(
+            {
+                "expression": matches.expressions.to_series(),
+                "document": pd.util.hash_array(ids)[documents],
+                "start": starts,
+                "date": dates.astype("datetime64[D]")[documents],
+                "period": self.periods.of(dates)[documents],
+                "weight": tokens.weights[documents],
+                "usage": pd.Series("", range(len(matches)), "str"),
+            }
+        )
+        # A document's later occurrences wait until every other document has had its turn.
+        turns = rows.groupby([matches.expressions.codes, documents]).cumcount()
+        salt = pd.util.hash_array(starts + (self.method.settings.seed << 32) % 2**63)
+        luck = pd.util.hash_array(rows["document"].to_numpy() ^ salt) / 2.0**64
+        rows["priority"] = (turns + luck) / rows["weight"]
+        if self.labels:
+            names = matches.expressions.compact().map(plain_name).to_list()
+            places = zip(names, ids[documents], starts.tolist(), strict=True)
+            rows["usage"] = pd.Series([self.labels.get(place, "") for place in places], dtype="str")
+        totals = rows.assign(count=rows["weight"], documents=turns == 0)
+        totals = totals.groupby(["expression", "period"])[["count", "documents"]].sum()
+        kept = self._keep(rows)
+        return Sample(rows.iloc[kept], Contexts.around(matches[kept], self.method.window), totals)
+
+    def _keep(self, rows: pd.DataFrame) -> Ints:
+        """Choose rows. What one shard drops, the whole corpus would drop too."""
+        settings = self.method.settings
+        if settings.max_per_year is None and settings.method == PAPER:
+            return np.arange(len(rows))
+        expressions, priorities = pd.factorize(rows["expression"])[0], rows["priority"].to_numpy()
+        if settings.max_per_year is None:
+            turns = _turns(expressions * self.periods.count + rows["period"].to_numpy(), priorities)
+            kept = _turns(expressions, priorities, turns) < _FITTED
+        else:
+            years = rows["date"].dt.year.to_numpy()
+            kept = _turns(expressions * 10_000 + years, priorities) < settings.max_per_year
+        return np.flatnonzero(kept | (rows["usage"] != ""))
+
+
+def dated(matches: Matches) -> Matches:
+    """Keep the occurrences in documents that have a date, and a weight above 0."""
+    tokens = matches.words.tokens
+    counted = pd.notna([document.date for document in tokens.documents]) & (tokens.weights > 0)
+    return matches[counted[matches.documents]]
+
+
+def _turns(groups: Ints, *keys: np.ndarray) -> Ints:
+    """Rank the rows within their groups, by the last key first."""
+    order = np.lexsort((*keys, groups))
+    turns = np.empty_like(order)
+    turns[order] = rank_in_run(groups[order])
+    return turns

@@ -1,0 +1,1 @@
+"""Judging whether usages changed, and describing them."""

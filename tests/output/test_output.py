@@ -1,0 +1,25 @@
+import csv
+
+import pandas as pd
+import pytest
+
+import mwe_components as mwe
+from mwe_components.output.tables import read_table, write_table
+
+
+def test_text_never_becomes_a_formula(tmp_path):
+    cells = ["=SUM(A1)", "-ish", "@home", "+1", "'=x", "'tis", None]
+    write_table(pd.DataFrame({"text": cells, "number": -1.5}), tmp_path / "table.csv")
+    with (tmp_path / "table.csv").open(encoding="utf-8-sig") as file:
+        texts, numbers = zip(*csv.reader(file), strict=True)
+    assert texts == ("text", "'=SUM(A1)", "'-ish", "'@home", "'+1", "''=x", "'tis", "")
+    assert numbers[1] == "-1.5"
+    assert read_table(tmp_path / "table.csv")["text"].tolist() == [*cells[:-1], ""]
+
+
+def test_a_users_own_file_is_not_replaced(jsonl, tmp_path):
+    (tmp_path / "examples.csv").write_text("mine")
+    with pytest.raises(mwe.MweError, match=r"examples\.csv exists and is not ours"):
+        mwe.discover(jsonl(["red tape"])).save(tmp_path)
+    assert (tmp_path / "examples.csv").read_text() == "mine"
+    assert not (tmp_path / "candidates.csv").exists()

@@ -1,0 +1,147 @@
+"""Tiny ONNX models, laid out in the ways that exporters lay them out."""
+
+import json
+
+import numpy as np
+import pytest
+
+from mwe_components import MweError
+from mwe_components.usage.context.encoder import Encoder
+from mwe_components.usage.context.encoder_files import pinned
+
+pytest.importorskip("onnxruntime")
+constants = pytest.importorskip("huggingface_hub.constants")
+
+FLOAT, INT32, INT64 = 1, 6, 7
+WORDS = ["[UNK]", "a", "red", "tape", "cut"]
+TABLE, PLACES = np.random.default_rng(0).normal(size=(2, 5, 3)).astype("<f4")
+TOKENIZER = {
+    "version": "1.0",
+    "added_tokens": [],
+    "pre_tokenizer": {"type": "Whitespace"},
+    "model": {
+        "type": "WordPiece",
+        "unk_token": "[UNK]",
+        "continuing_subword_prefix": "##",
+        "max_input_chars_per_word": 100,
+        "vocab": {word: number for number, word in enumerate(WORDS)},
+    },
+}
+
+
+def message(*fields):
+    """Serialise (number, value) pairs as a protocol buffer. The numbers are onnx.proto's."""
+
+    def varint(n):
+        return bytes([n]) if n < 128 else bytes([n % 128 + 128]) + varint(n // 128)
+
+    data = b""
+    for number, value in fields:
+        if isinstance(value, int):
+            data += varint(number * 8) + varint(value)
+        else:
+            raw = value.encode() if isinstance(value, str) else value
+            data += varint(number * 8 + 2) + varint(len(raw)) + raw
+    return data
+
+
+def export(*, kind=INT64, positions=False, outputs=("states",), weights=None):
+    """Make the files of a model whose states are a row of TABLE, and perhaps one of PLACES."""
+
+    def node(operation, inputs, output):
+        return 1, message(*((1, each) for each in inputs), (2, output), (4, operation))
+
+    def declared(name, kind, rank):
+        shape = message(*((1, message((2, f"{name}{axis}"))) for axis in range(rank)))
+        return message((1, name), (2, message((1, message((1, kind), (2, shape))))))
+
+    def tensor(name, array, *data):
+        return 5, message(*((1, n) for n in array.shape), (2, FLOAT), (8, name), *data)
+
+    inside = [(9, TABLE.tobytes())]
+    outside = [(13, message((1, "location"), (2, weights or ""))), (14, 1)]
+    inputs = ["input_ids", *["position_ids"] * positions]
+    graph = message(
+        node("Gather", ["table", "input_ids"], "words"),
+        node("Gather", ["places", "position_ids" if positions else "input_ids"], "placed"),
+        node("Add", ["words", "placed"], "states")
+        if positions
+        else node("Identity", ["words"], "states"),
+        node("Flatten", ["states"], "pooled"),
+        (2, "encoder"),
+        tensor("table", TABLE, *(outside if weights else inside)),
+        tensor("places", PLACES, (9, PLACES.tobytes())),
+        *((11, declared(name, kind, 2)) for name in inputs),
+        *((12, declared(name, FLOAT, 3 if name == "states" else 2)) for name in outputs),
+    )
+    return {
+        "tokenizer.json": json.dumps(TOKENIZER).encode(),
+        "onnx/model.onnx": message((1, 8), (7, graph), (8, message((2, 17)))),
+        **({f"onnx/{weights}": TABLE.tobytes()} if weights else {}),
+    }
+
+
+def write(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return str(folder)
+
+
+def assert_encodes(encoder, states):
+    """Check the vector of "tape" in "cut red tape a", given that snippet's four states."""
+    own, whole = (each / np.linalg.norm(each) for each in (states[2], states.sum(0)))
+    [vector] = encoder.encode([("cut red ", "tape ", "a")])
+    np.testing.assert_allclose(vector, [*own, *0.6 * whole], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "layout", [{}, {"kind": INT32}, {"positions": True}, {"outputs": ["pooled", "states"]}], ids=str
+)
+def test_the_models_own_inputs_and_outputs_are_used(tmp_path, layout):
+    states = TABLE[[4, 2, 3, 1]] + PLACES[:4] * ("positions" in layout)
+    assert_encodes(Encoder(write(tmp_path, export(**layout))), states)
+
+
+def test_a_model_that_only_pools_is_refused(tmp_path):
+    with pytest.raises(MweError, match=r"Cannot load the encoder .* no vector for each token"):
+        Encoder(write(tmp_path, export(outputs=["pooled"])))
+
+
+@pytest.mark.parametrize("weights", ["model.onnx_data", "model.onnx.data"])
+def test_weights_in_a_file_of_their_own_are_downloaded(tmp_path, monkeypatch, weights):
+    files = export(weights=weights)
+
+    def download(name, file, revision):
+        """Link a snapshot's file to a blob, as the Hub's cache does."""
+        blob, link = tmp_path / "blobs" / file.replace("/", "-"), tmp_path / "snapshots/main" / file
+        write(blob.parent, {blob.name: files[file]})
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(blob)
+        return str(link)
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    assert_encodes(Encoder("owner/model"), TABLE[[4, 2, 3, 1]])
+
+
+def test_offline_the_cache_is_used_and_a_miss_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(MweError, match=r"Cannot get tokenizer\.json .* cache"):
+        Encoder("owner/model")
+    write(tmp_path / "models--owner--model", {"refs/main": b"a" * 40})
+    write(tmp_path / "models--owner--model/snapshots" / ("a" * 40), export())
+    assert_encodes(Encoder("owner/model"), TABLE[[4, 2, 3, 1]])
+
+
+def test_a_pinned_name_outlasts_a_change_on_the_hub(tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    cache = tmp_path / "models--owner--model"
+    for commit, layout in {"a" * 40: {}, "b" * 40: {"positions": True}}.items():
+        write(cache / "snapshots" / commit, export(**layout))
+    write(cache, {"refs/main": b"a" * 40})
+    name = pinned("owner/model")
+    write(cache, {"refs/main": b"b" * 40})
+    assert pinned(name) == name == "owner/model@" + "a" * 40
+    assert_encodes(Encoder(name), TABLE[[4, 2, 3, 1]])

@@ -1,0 +1,193 @@
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+from scipy.stats import false_discovery_control
+
+import mwe_components as mwe
+from mwe_components.usage.fit import sample
+from mwe_components.usage.verdict.emergence import q_values
+
+
+def trace(rows, **options):
+    return mwe.trace(pd.DataFrame(rows), **{"targets": ["in place"], "jobs": 1} | options)
+
+
+def verdict(rows, **options):
+    [row] = trace(rows, **options).verdicts.itertuples()
+    return row
+
+
+def test_an_emergence_is_dated_and_labelled(emerging):
+    result = trace(emerging, usages=2)
+    [row] = result.verdicts.itertuples()
+    first = min(each["date"] for each in emerging if each["new"])
+    assert (row.verdict, row.usage, row.onset) == ("emerged", "2", str(first))
+    assert row.onset_low <= "1950" <= row.onset <= row.onset_high <= "1956"
+    assert row.p_value == row.q_value < 1e-6
+    assert result.occurrences["usage"].tolist() == [
+        "2" if each["new"] else "1" for each in emerging
+    ]
+    timeline = result.timeline
+    assert timeline["share"].between(timeline["share_low"], timeline["share_high"]).all()
+    assert (timeline["share_high"] - timeline["share_low"]).min() > 0.2  # ten documents a period
+
+
+def test_shares_that_only_move_are_a_shift(history):
+    row = verdict(history(lambda progress: 0.3 + 0.55 * (progress >= 0.5), each=4))
+    assert row.verdict == "shifted" and pd.isna(row.onset)
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_topic_drift_alarms_no_more_often_than_chance_allows(history, share):
+    rows = [
+        row
+        | {
+            "id": f"{seed}/{row['id']}",
+            "target": seed,
+            "start": (at := row["text"].index("in place")),
+            "end": at + 8,
+        }
+        for seed in range(60)
+        for row in history(lambda _: share, seed=seed)
+    ]
+    verdicts = trace(rows, targets=[]).verdicts
+    assert verdicts["verdict"].tolist() == ["stable"] * 60
+    assert (verdicts["p_value"] <= 0.05).sum() <= 6  # the 97th percentile, for exact p-values
+
+
+def test_a_change_of_topic_in_one_construction_is_stable_with_one_usage():
+    rng = random.Random(0)
+    eras = [[f"{stem}{letter}" for letter in "abcdefgh"] for stem in ("olden", "modern")]
+    rows = [
+        {"date": year, "text": "{} {} in place of {} {}".format(*rng.sample(eras[year >= 1950], 4))}
+        for year in range(1900, 2000)
+    ]
+    result = trace(rows)
+    assert (result.verdicts["verdict"].tolist(), len(result.usages)) == (["stable"], 1)
+
+
+def test_the_number_of_usages_comes_from_the_data():
+    rng = random.Random(0)
+    frames = ["{} {} in place of {} {}", "{} {} put in place, {} {}", "{} {} not in place {} {}"]
+    topics = [[f"{stem}{letter}" for letter in "abcdef"] for stem in ("coin", "rule", "seat")]
+    rows = []
+    for year in list(range(1900, 2000)) * 3:
+        usage = rng.randrange(3 if year >= 1960 else 2)
+        rows.append({"date": year, "text": frames[usage].format(*rng.sample(topics[usage], 4))})
+    result = trace(rows)
+    [row] = result.verdicts.itertuples()
+    assert (len(result.usages), row.verdict, row.usage) == (3, "emerged", "3")
+    assert "1960" <= row.onset <= "1962"
+
+
+@pytest.mark.parametrize(
+    ("dates", "onset"),
+    [
+        ([*range(1800, 1830), *range(1990, 2020)], "199"),
+        ([f"{2018 + month // 12}-{month % 12 + 1:02}" for month in range(24)], "2019-0"),
+        ([f"2020-03-{day:02}" for day in range(1, 29)], "2020-03-1"),
+    ],
+)
+def test_gaps_months_and_days(history, dates, onset):
+    row = verdict(history(lambda progress: 0.8 * (progress >= 0.5), dates, each=4))
+    assert row.verdict == "emerged"
+    assert row.onset.startswith(onset) and len(row.onset) == len(str(dates[0]))
+
+
+def test_too_little_data_is_insufficient(history, emerging):
+    assert verdict(emerging[::25]).verdict == "insufficient"
+    assert verdict(history(lambda _: 0.5, [1990], each=100)).verdict == "insufficient"
+    assert verdict([{"date": 1990, "text": "in place"}]).verdict == "insufficient"
+
+
+def test_one_document_is_no_emergence(history):
+    burst = {"id": "burst", "date": 1995, "text": "We have rules in place, and more too. " * 300}
+    assert verdict([*history(lambda _: 0), burst]).verdict == "stable"
+
+
+@pytest.mark.parametrize(
+    ("early_rate", "trend", "established"),
+    [(0, "new", "1950"), (0.2, "rising", None), (0.8, "steady", None)],
+)
+def test_frequency_is_told_apart_from_usage(history, early_rate, trend, established):
+    rng, rows = random.Random(0), history(lambda _: 0, each=4)
+    for row in rows:
+        if rng.random() >= (early_rate if row["date"] < 1950 else 0.8):
+            row["text"] = "Nothing of the kind was said here."
+    result = trace(rows)
+    [row] = result.verdicts.itertuples()
+    assert (row.verdict, row.trend) == ("stable", trend)
+    assert row.established == established if established else pd.isna(row.established)
+    last = [each["text"] for each in rows if each["date"] >= 1995]
+    rate = sum("in place" in text for text in last) / sum(len(text.split()) for text in last)
+    timeline = result.timeline[result.timeline["period"] == "1995"]
+    assert timeline["per_million"].sum() == pytest.approx(rate * 1e6)
+
+
+def test_weighted_rows_set_the_shares():
+    rows = [
+        {"date": year, "text": text, "n": count}
+        for year in range(1900, 1960)
+        for text, count in [
+            ("gold in place of it", 3000),
+            ("rules put in place.", 1000 * (year >= 1930)),
+        ]
+    ]
+    result = trace(rows, count_field="n", usages=2, period="30y")
+    assert result.timeline["count"].tolist() == [90_000, 0, 90_000, 30_000]
+    assert result.timeline["share"].tolist() == pytest.approx([1, 0, 0.75, 0.25], abs=0.03)
+
+
+def test_marked_rows_need_not_spell_their_target(emerging):
+    rows = [
+        row | {"target": "X", "start": (at := row["text"].index("place")), "end": at + 4}
+        for row in emerging
+    ]
+    result = trace(rows, targets=[])
+    assert result.verdicts["verdict"].tolist() == ["emerged"]
+    assert set(result.occurrences["match"]) == {"plac"}
+    assert result.timeline["per_million"].isna().all()
+
+
+def test_the_result_depends_on_the_seed_alone(emerging, request, monkeypatch):
+    monkeypatch.setattr(sample, "_ROWS_BEFORE_PRUNING", 10)
+    whole = trace(emerging, max_per_year=1)
+    request.getfixturevalue("small_shards")
+    other = trace(emerging[::-1], max_per_year=1, jobs=2, targets=["the", "in place"])
+    for name in ("timeline", "usages"):
+        table = getattr(other, name)
+        assert_frame_equal(
+            table[table["expression"] == "in place"].reset_index(drop=True), getattr(whole, name)
+        )
+
+
+def test_a_scan_finds_the_change_once(emerging, history):
+    steady = [
+        row | {"id": f"other {row['id']}", "text": row["text"].replace("in place", "on top")}
+        for row in history(lambda _: 0.5, seed=1)
+    ]
+    rng = random.Random(0)
+    for row in (rows := emerging + steady):  # free the expressions from their few fixed neighbours
+        words = ["".join(rng.sample("bcdfghjklm", 5)) for _ in range(2)]
+        expression = "on top" if "on top" in row["text"] else "in place"
+        frame = "{} put {}, {}." if row["new"] else "{} {} of {}."
+        row["text"] = frame.format(words[0], expression, words[1])
+    result = trace(rows, targets=[])
+    emerged = result.verdicts[result.verdicts["verdict"] == "emerged"]
+    assert emerged["expression"].tolist() == ["in place"]
+    assert set(result.occurrences["expression"]) == {"in place"}
+    assert result.record["screened"] >= 2
+
+
+def test_q_values_allow_for_the_tests_that_were_screened_out():
+    p_values = np.array([0.04, 0.001, 0.3, 0.012])
+    expected = false_discovery_control([*p_values, *[1] * 6])[:4]
+    np.testing.assert_allclose(q_values(p_values, 10), expected)
+
+
+def test_a_date_that_coarsens_the_periods_is_named(history, caplog):
+    trace(history(lambda _: 0, [*(f"2020-03-{day:02}" for day in range(1, 29)), "2020"]))
+    assert "because of dates such as 2020." in caplog.text
