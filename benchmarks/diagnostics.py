@@ -13,6 +13,7 @@ from scipy.stats import mannwhitneyu
 
 import mwe_components as mwe
 from mwe_components.annotations import NGRAMS
+from mwe_components.diagnostics.occurrences import MEASURES, compare_usages
 from mwe_components.diagnostics.passages import Passages, Space
 from mwe_components.diagnostics.profiles import profile
 from mwe_components.evaluation.gold_lists import comparable, read_gold
@@ -20,7 +21,6 @@ from mwe_components.matching.matches import Matches
 from mwe_components.matching.words import Words
 from mwe_components.parallel.workers import Workers
 from mwe_components.semantics.vectors import vectors_for
-from mwe_components.usage.diagnostics import MEASURES, compare_usages
 
 BACKGROUND = ["ranking/eltec.conllu.xz", "ranking/gum.conllu.xz", "corpora/sotu.jsonl.xz"]
 PLANTED = "usage/planted.jsonl.xz"

@@ -11,7 +11,7 @@ import numpy as np
 import mwe_components as mwe
 from mwe_components.discovery.measures import measure
 from mwe_components.discovery.plan import Plan
-from mwe_components.discovery.thesaurus.thesaurus_choice import load_thesaurus, thesaurus_for
+from mwe_components.discovery.thesaurus.loading import load_thesaurus, thesaurus_for
 from mwe_components.evaluation.gold_lists import comparable, read_gold
 from mwe_components.evaluation.ranking import Ranking
 from mwe_components.matching.patterns import PATTERNS

@@ -7,18 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api.annotate import annotate, read
     from .api.concordance import concordance
-    from .api.corpus import annotate, read
-    from .api.discovery import discover
+    from .api.discover import discover
     from .api.discovery_result import Discovery
     from .api.evaluate_ranking import RankingEvaluation, evaluate_ranking
     from .api.evaluate_usages import UsageEvaluation, evaluate_usages
     from .api.report import Report, write_report
     from .api.run import run
     from .api.tag import tag
+    from .api.trace import trace
     from .api.trace_result import Trace
-    from .api.usage import trace
-    from .corpus.store.store import Corpus
+    from .corpus.store.corpus import Corpus
     from .errors import MweError
 
 __version__ = "0.1.1"
@@ -43,22 +43,22 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Corpus": "corpus.store.store",
+    "Corpus": "corpus.store.corpus",
     "Discovery": "api.discovery_result",
     "MweError": "errors",
     "RankingEvaluation": "api.evaluate_ranking",
     "Report": "api.report",
     "Trace": "api.trace_result",
     "UsageEvaluation": "api.evaluate_usages",
-    "annotate": "api.corpus",
+    "annotate": "api.annotate",
     "concordance": "api.concordance",
-    "discover": "api.discovery",
+    "discover": "api.discover",
     "evaluate_ranking": "api.evaluate_ranking",
     "evaluate_usages": "api.evaluate_usages",
-    "read": "api.corpus",
+    "read": "api.annotate",
     "run": "api.run",
     "tag": "api.tag",
-    "trace": "api.usage",
+    "trace": "api.trace",
     "write_report": "api.report",
 }
 

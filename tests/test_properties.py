@@ -11,9 +11,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import mwe_components as mwe
-from mwe_components.api.corpus import opened
-from mwe_components.corpus.dates.dates import parse_date
+from mwe_components.corpus.dates.parsing import parse_date
 from mwe_components.corpus.files.target_lists import read_targets
+from mwe_components.corpus.store.writing import as_corpus
 from mwe_components.corpus.tokenize import batches
 from mwe_components.corpus.tokenize.annotator import load_pipeline
 from mwe_components.matching.targets import TargetFinder
@@ -49,7 +49,7 @@ def test_offsets_point_at_the_match(plans):
             expected.append((str(number), len(text) - len(spelling), len(text), spelling))
         texts.append(text)
     finder = TargetFinder.compile(["red tape"], load_pipeline(None, None).tokenizer)
-    with opened(pd.DataFrame({"text": texts}), {}) as corpus:
+    with as_corpus(pd.DataFrame({"text": texts}), {}) as corpus:
         tokens = corpus.shards[0].load()
     lines = finder(Words.of(tokens)).lines()
     assert list(lines[["id", "start", "end", "match"]].itertuples(False, None)) == expected
@@ -125,7 +125,7 @@ def test_any_file_is_a_corpus_or_our_error(tmp_path, content, suffix):
     path = tmp_path / f"corpus{suffix}"
     path.write_bytes(content)
     try:
-        with opened(path, {}) as corpus:
+        with as_corpus(path, {}) as corpus:
             assert corpus.size["words"] > 0
     except mwe.MweError as error:
         assert "\n" not in str(error) and path.name in str(error)

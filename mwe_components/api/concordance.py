@@ -6,14 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from ..corpus.parts import Source
-from ..corpus.store.store import Shard
+from ..corpus.inputs import Source
+from ..corpus.store.corpus import Shard
+from ..corpus.store.writing import as_corpus
 from ..errors import MweError
+from ..matching.matches import Find
 from ..matching.words import Words
+from ..parallel.workers import Workers
 from ..scan.search import Search
 from ..settings import CorpusSettings, DiscoverySettings, TraceSettings, WorkerSettings, gather
-from ..usage.fit.sample import Find
-from .corpus import opened, workers_for
 
 
 def concordance(
@@ -33,8 +34,8 @@ def concordance(
     settings = TraceSettings.pick({"targets": targets, "lemmas": lemmas, "gap": gap})
     if not settings.targets:
         raise MweError("Name an expression to look for, with --target.")
-    own_patterns, workers = DiscoverySettings.pick(options).definitions, workers_for(options)
-    with opened(source, options) as corpus:
+    own_patterns, workers = DiscoverySettings.pick(options).definitions, Workers.of(options)
+    with as_corpus(source, options) as corpus:
         search = Search.plan(corpus, settings.targets, settings, own_patterns, workers)
         lines = pd.concat(workers.map(partial(_lines, search.find), corpus.shards, "Searching"))
     return lines.sort_values("date", kind="stable", ignore_index=True)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..errors import MweError
-from ..output.lookup import rows_of
-from ..output.output import read_record, staged
-from ..output.tables import read_table, write_table
+from ..output.csv_files import read_csv, write_csv
+from ..output.records import read_record, staged
+from ..output.row_selection import select_rows
 
 # Matplotlib is slow to import, so the methods that draw do that themselves.
 if TYPE_CHECKING:
@@ -31,13 +31,13 @@ class Discovery:
     def load(cls, folder: str | PathLike[str]) -> "Discovery":
         """Read what `save` wrote."""
         record = read_record(Path(folder), "discover")
-        return cls(**{n: read_table(Path(folder, f"{n}.csv")) for n in TABLES}, record=record)
+        return cls(**{n: read_csv(Path(folder, f"{n}.csv")) for n in TABLES}, record=record)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write `candidates.csv`, `examples.csv` and `discover.json`."""
         with staged(Path(folder), "discover.json", self.record) as scratch:
             for name, table in self.tables.items():
-                write_table(table, scratch / f"{name}.csv")
+                write_csv(table, scratch / f"{name}.csv")
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -46,7 +46,7 @@ class Discovery:
 
     def concordance(self, expression: str) -> pd.DataFrame:
         """Return the example lines of one of the best candidates."""
-        return rows_of(self.examples, expression)
+        return select_rows(self.examples, expression)
 
     def plot(self, top: int = 20, *, pattern: str | None = None) -> "Figure":
         """Draw the best candidates, by the measure that ranked them."""

@@ -14,8 +14,8 @@ from ..discovery.candidates import DESCRIPTIONS, DIAGNOSTICS
 from ..errors import MweError
 from ..evaluation.gold_lists import comparable, read_gold
 from ..evaluation.ranking import Ranking
-from ..output.output import staged
-from ..output.tables import read_table, write_table
+from ..output.csv_files import read_csv, write_csv
+from ..output.records import staged
 from ..settings import gather
 from ..settings.discovery import RankingEvaluationSettings
 from .discovery_result import Discovery
@@ -46,8 +46,8 @@ class RankingEvaluation:
         from ..report.style import save_figure
 
         with staged(Path(folder), "evaluate-ranking.json", self.record) as scratch:
-            write_table(self.scores, scratch / "ranking-scores.csv")
-            write_table(self.curves, scratch / "ranking-curves.csv")
+            write_csv(self.scores, scratch / "ranking-scores.csv")
+            write_csv(self.curves, scratch / "ranking-curves.csv")
             save_figure(self.plot(), scratch / "ranking-curves")
 
 
@@ -100,7 +100,7 @@ def _candidates(
     """Select the candidates, in an order that does not depend on how they were ranked."""
     if isinstance(results, str | PathLike):
         path = Path(results)
-        results = read_table(path if path.is_file() else path / "candidates.csv")
+        results = read_csv(path if path.is_file() else path / "candidates.csv")
     table = results.candidates if isinstance(results, Discovery) else results
     for column in ["expression", "pattern", *["length"] * bool(settings.length)]:
         if column not in table:

@@ -15,9 +15,9 @@ from ..corpus.dates.periods import Periods
 from ..errors import MweError
 from ..evaluation.usages import agreement
 from ..matching.notation import plain_name
-from ..output.output import staged
-from ..output.tables import write_table
-from ..usage.examples.labels import read_labels
+from ..output.csv_files import write_csv
+from ..output.records import staged
+from ..usage.examples.reading import read_labels
 from .trace_result import Trace
 
 if TYPE_CHECKING:
@@ -47,8 +47,8 @@ class UsageEvaluation:
         from ..report.style import save_figure
 
         with staged(Path(folder), "evaluate-usages.json", self.record) as scratch:
-            write_table(self.scores, scratch / "usage-scores.csv")
-            write_table(self.shares, scratch / "usage-shares.csv")
+            write_csv(self.scores, scratch / "usage-scores.csv")
+            write_csv(self.shares, scratch / "usage-shares.csv")
             save_figure(self.plot(), scratch / "usage-shares")
 
 

@@ -10,13 +10,13 @@ from typing import Any
 import pandas as pd
 
 from ..errors import MweError
-from ..output.output import check_output, staged
+from ..output.records import check_output, staged
 from ..output.staging import checksums
 from ..parallel.workers import Workers
 from ..report import FIGURES
 from ..report.figures import write_history
 from ..report.page import render_page
-from ..report.stories import Story, stories_of
+from ..report.summaries import Summary, summaries_of
 from ..report.text import counted, file_stems
 from ..report.workbook import row_limit_notes, write_workbook
 from ..settings import WorkerSettings
@@ -70,13 +70,15 @@ def report_results(
     """Write a report of results that are in memory."""
     tables: dict[str, pd.DataFrame] = {}
     records: dict[str, Mapping[str, Any]] = {}
-    stories: list[Story] = []
-    wanted: list[Story] = []
+    summaries: list[Summary] = []
+    wanted: list[Summary] = []
     if trace is not None:
         tables |= trace.tables
         records["trace"] = trace.record
-        stories = stories_of(tables, trace.record)
-        wanted = [story for story in stories if story.is_flagged or not trace.record["screened"]]
+        summaries = summaries_of(tables, trace.record)
+        wanted = [
+            summary for summary in summaries if summary.is_flagged or not trace.record["screened"]
+        ]
     if discovery is not None:
         tables |= discovery.tables
         records["discover"] = discovery.record
@@ -86,7 +88,7 @@ def report_results(
             f"figures/ has the first {len(drawn):,} of {len(wanted):,} expressions. "
             f"For all, run mwe report with --figures {len(wanted)}."
         )
-    names = [story.expression for story in drawn]
+    names = [summary.expression for summary in drawn]
     stems = dict(zip(names, file_stems(names), strict=True))
     shortened = {"files": notes}
     # A report is stale after either job, also one that had not been run before.
@@ -96,12 +98,12 @@ def report_results(
         workbook = background.submit(write_workbook, tables, scratch / "results.xlsx")
         if drawn:
             (images := scratch.absolute() / "figures").mkdir()
-            tasks = [(story, images / stems[story.expression]) for story in drawn]
+            tasks = [(summary, images / stems[summary.expression]) for summary in drawn]
             if boxed := sum(workers.map(write_history, tasks, "Drawing")):
                 notes.append(
                     f"In {counted(boxed, 'figure')}, boxes stand for characters that no font has."
                 )
-        page, shortened["page"] = render_page(tables, records, stories, stems, notes)
+        page, shortened["page"] = render_page(tables, records, summaries, stems, notes)
         (scratch / "report.html").write_text(page, "utf-8", "replace")
         workbook.result()
     return Report(folder, shortened["page"] + notes, discovery, trace)

@@ -6,19 +6,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..corpus.parts import Source
-from ..corpus.store.store import Corpus
+from ..corpus.inputs import Source
+from ..corpus.reading import Reading
 from ..discovery.candidates import check_order
 from ..errors import NothingToTrace
-from ..output.output import RESULTS, check_output
+from ..output.records import RESULTS, check_output
 from ..output.staging import replacing
+from ..parallel.workers import Workers
 from ..settings import GROUPS, gather
-from .corpus import reading_of, workers_for, write_store
-from .discovery import discover
+from .annotate import write_store
+from .discover import discover
 from .discovery_result import Discovery
 from .report import report_results
+from .trace import trace
 from .trace_result import Trace
-from .usage import trace
 
 logger = logging.getLogger(__name__)
 
@@ -35,11 +36,11 @@ def run(
     if options.get("diagnostics") is None:
         options["diagnostics"] = True
     corpus, workers, extras, ranking, tracing = (asdict(group.pick(options)) for group in GROUPS)
-    reading = reading_of(source, options)
+    reading = Reading.of(source, options)
     check_output(Path(output), RESULTS, reading.inputs)
-    stores = [part for part in reading.parts if isinstance(part, Corpus)]
-    if not stores or len(stores) < len(reading.parts):
-        stores = [write_store(reading, Path(output, "store"), workers_for(options))]
+    stores = reading.stores
+    if not stores or len(stores) < len(reading.sources):
+        stores = [write_store(reading, Path(output, "store"), Workers.of(options))]
     for store in stores:
         store.check_dates(tracing["period"])
     check_order(ranking["rank_by"], extras["diagnostics"])
@@ -57,5 +58,5 @@ def run(
         discovery.save(folder)
         if traced is not None:
             traced.save(folder)
-        report_results(folder, discovery, traced, workers_for(options))
+        report_results(folder, discovery, traced, Workers.of(options))
     return discovery, traced

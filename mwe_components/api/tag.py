@@ -10,20 +10,22 @@ from typing import Any
 
 import pandas as pd
 
-from ..corpus.parts import Source
-from ..corpus.store.store import Shard
+from ..corpus.inputs import Source
+from ..corpus.reading import Reading
+from ..corpus.store.corpus import Shard
+from ..corpus.store.writing import as_corpus
 from ..corpus.tokenize.annotator import load_pipeline
 from ..errors import MweError
 from ..matching.matches import Matches
 from ..matching.notation import plain_name
 from ..matching.words import Words
-from ..output.output import provenance, staged
+from ..output.records import provenance, staged
 from ..output.staging import check_replaceable
-from ..output.tagged import FORMATS, Format, Tagged
+from ..output.tag_formats import FORMATS, ComponentResult, Format
+from ..parallel.workers import Workers
 from ..pipeline.component import Component
 from ..pipeline.usage import UsageLabeller
 from ..settings import CorpusSettings, WorkerSettings, gather
-from .corpus import opened, reading_of, workers_for
 
 
 def tag(
@@ -42,7 +44,7 @@ def tag(
         raise MweError(f"{output}: the name should end in one of {', '.join(FORMATS)}.")
     form, record_name = FORMATS[output.suffix.lower()], f"{output.name}.json"
     check_replaceable(
-        output.parent, [record_name], [output.name], reading_of(source, options).inputs
+        output.parent, [record_name], [output.name], Reading.of(source, options).inputs
     )
     name = str(Path(pipeline, "pipeline") if Path(pipeline, "trace.json").exists() else pipeline)
     nlp = load_pipeline.__wrapped__(name, options.get("lang"))
@@ -60,10 +62,10 @@ def tag(
 
     with TemporaryDirectory(prefix="mwe-") as rest:
         nlp.to_disk(rest)
-        with opened(source, options | {"model": rest}) as corpus:
+        with as_corpus(source, options | {"model": rest}) as corpus:
             record = provenance(corpus, CorpusSettings.pick(options)) | {"pipeline": name}
             work = partial(_tag_shard, list(ours.values()), form, sorted(corpus.annotation))
-            parts = map(counted, workers_for(options).map(work, corpus.shards, "Tagging"))
+            parts = map(counted, Workers.of(options).map(work, corpus.shards, "Tagging"))
             with (
                 staged(output.parent, record_name, record) as scratch,
                 (scratch / output.name).open("wb") as file,
@@ -76,7 +78,7 @@ def _tag_shard(
     components: Sequence[Component], form: Format, annotation: Sequence[str], shard: Shard
 ) -> tuple[int, Any]:
     words = Words.of(shard.load())
-    results: list[Tagged] = []
+    results: list[ComponentResult] = []
     sources = {each.source_key for each in components if isinstance(each, UsageLabeller)}
 
     def spans(key: str) -> Matches:
@@ -87,7 +89,7 @@ def _tag_shard(
         return Matches.concat([marked, *rest])
 
     for component in components:
-        results.append(Tagged(component, *component.find(words, spans)))
+        results.append(ComponentResult(component, *component.find(words, spans)))
     results = [replace(each, final=each.component.spans_key not in sources) for each in results]
     count = sum(len(each.matches) for each in results if each.final)
     return count, form.convert(results, annotation)

@@ -12,11 +12,11 @@ import pandas as pd
 import spacy
 from spacy.language import Language
 
-from ..output.lookup import rows_of
-from ..output.output import read_record, staged
-from ..output.tables import read_table, write_table
-from ..report.stories import stories_of
-from ..usage.examples.names import read_names
+from ..output.csv_files import read_csv, write_csv
+from ..output.records import read_record, staged
+from ..output.row_selection import select_rows
+from ..report.summaries import summaries_of
+from ..usage.examples.usage_names import read_names
 
 # Matplotlib is slow to import, so the methods that draw do that themselves.
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Trace:
         names = read_names(folder)
         # A spreadsheet may have changed usages.csv in any way, so only its names are read.
         usages = pd.DataFrame(record.pop("usage_table"))
-        tables = {n: usages if n == "usages" else read_table(folder / f"{n}.csv") for n in TABLES}
+        tables = {n: usages if n == "usages" else read_csv(folder / f"{n}.csv") for n in TABLES}
         for table in tables.values() if names else ():
             keys = zip(table["expression"].tolist(), table["usage"].tolist(), strict=True)
             table["usage"] = pd.Series([names.get(key, key[1]) for key in keys], dtype="str")
@@ -60,7 +60,7 @@ class Trace:
         record = self.record | {"usage_table": json.loads(self.usages.to_json(orient="records"))}
         with staged(Path(folder), "trace.json", record) as scratch:
             for name, table in self.tables.items():
-                write_table(table, scratch / f"{name}.csv")
+                write_csv(table, scratch / f"{name}.csv")
             self.pipeline().to_disk(scratch / "pipeline")
 
     @property
@@ -70,18 +70,20 @@ class Trace:
 
     def concordance(self, expression: str, usage: str | int | None = None) -> pd.DataFrame:
         """Return an expression's lines by date, or only those of one usage."""
-        lines = rows_of(self.occurrences, expression)
-        lines = lines if usage is None else rows_of(lines, str(usage), "usage")
+        lines = select_rows(self.occurrences, expression)
+        lines = lines if usage is None else select_rows(lines, str(usage), "usage")
         return lines.sort_values("date", kind="stable", ignore_index=True)
 
     def plot(self, expression: str | None = None) -> "Figure":
         """Draw an expression's usages over time; by default those of the strongest finding."""
         from ..report.figures import history_figure
 
-        verdict = self.verdicts[:1] if expression is None else rows_of(self.verdicts, expression)
-        return history_figure(stories_of(self.tables | {"verdicts": verdict}, self.record)[0])
+        verdict = (
+            self.verdicts[:1] if expression is None else select_rows(self.verdicts, expression)
+        )
+        return history_figure(summaries_of(self.tables | {"verdicts": verdict}, self.record)[0])
 
     def _repr_html_(self) -> str:
         from ..report.page import render_findings
 
-        return render_findings(stories_of(self.tables, self.record), self.record["screened"])
+        return render_findings(summaries_of(self.tables, self.record), self.record["screened"])

@@ -24,13 +24,13 @@ def cells_of(table: csr_array, rows: Ints, columns: Ints) -> NDArray[Any]:
     if not len(rows):
         return np.empty(0, table.dtype)
     # SciPy scans whole rows for a few cells, and searches them only for a tenth of the table.
-    keys = rows_of(table).astype(np.int64) * table.shape[1] + table.indices
+    keys = cell_rows(table).astype(np.int64) * table.shape[1] + table.indices
     wanted = rows.astype(np.int64) * table.shape[1] + columns
     places = keys.searchsorted(wanted).clip(max=len(keys) - 1)
     return np.where(keys[places] == wanted, table.data[places], 0)
 
 
-def rows_of(table: csr_array) -> Ints:
+def cell_rows(table: csr_array) -> Ints:
     """Return the row of each stored cell."""
     return np.repeat(np.arange(table.shape[0], dtype=np.int32), np.diff(table.indptr))
 
@@ -38,7 +38,7 @@ def rows_of(table: csr_array) -> Ints:
 def row_maxima(table: csr_array, values: NDArray[Any]) -> NDArray[Any]:
     """Return each row's largest value, and at least 0, given a value for each stored cell."""
     maxima = np.zeros(table.shape[0], values.dtype)
-    np.maximum.at(maxima, rows_of(table), values)
+    np.maximum.at(maxima, cell_rows(table), values)
     return maxima
 
 

@@ -24,11 +24,11 @@ def discover(inputs: Inputs, output: Output, **options: Any) -> None:
 
 def summarise_discovery(discovery: "mwe.Discovery") -> str:
     """Say what was counted, and name each pattern's best candidates."""
-    from ..discovery.best import best_of  # `mwe --help` imports this module
+    from ..discovery.top_candidates import top_candidates  # `mwe --help` imports this module
 
     candidates, record = discovery.candidates, discovery.record
     lines = [f"Ranked {len(candidates):,} candidates from {record['corpus']['words']:,} words."]
-    top = best_of(candidates, _NAMED)
+    top = top_candidates(candidates, _NAMED)
     for pattern in record["patterns"]:
         best = top["expression"][top["pattern"] == pattern]
         none = f"none occurs {record['settings']['min_count']} times (--min-count)"

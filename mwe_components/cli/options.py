@@ -9,7 +9,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
-from ..settings import Settings, WorkerSettings
+from ..settings import Settings, WorkerSettings, side_files
 from .startup import start
 
 Inputs = Annotated[
@@ -51,11 +51,7 @@ def with_settings(
 
 def _check_output(job: str, typed: dict[str, Any]) -> None:
     """Look at the output folder first, for the jobs that only save their results at the end."""
-    from ..output.output import (  # `mwe --help` imports this module
-        RESULTS,
-        check_output,
-        side_files,
-    )
+    from ..output.records import RESULTS, check_output
 
     if job in RESULTS:
         check_output(typed["output"], [job], [*map(str, typed["inputs"]), *side_files(typed)])

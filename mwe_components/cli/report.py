@@ -28,7 +28,7 @@ def summarise_results(
     folder: Path, discovery: "mwe.Discovery | None", trace: "mwe.Trace | None"
 ) -> str:
     """Give the top findings, and say where the files are and what they had no room for."""
-    from ..output.output import read_record  # `mwe --help` imports this module
+    from ..output.records import read_record  # `mwe --help` imports this module
 
     record = read_record(folder, "report")
     lines = [summarise_discovery(discovery)] if discovery else []

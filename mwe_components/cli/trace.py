@@ -24,13 +24,15 @@ def trace(inputs: Inputs, output: Output, **options: Any) -> None:
 
 def summarise_trace(result: "mwe.Trace") -> str:
     """Count the verdicts, and give the strongest findings."""
-    from ..report import findings, stories  # `mwe --help` imports this module
+    from ..report import findings, summaries  # `mwe --help` imports this module
 
-    told = stories.stories_of(result.tables, result.record)
+    told = summaries.summaries_of(result.tables, result.record)
     lines = [findings.overview(told, result.record["screened"])]
-    for story in [story for story in told if story.is_flagged][:_FINDINGS]:
-        finding = f"{story.expression}: {findings.headline(story)} {findings.certainty(story)}"
+    for summary in [summary for summary in told if summary.is_flagged][:_FINDINGS]:
+        finding = (
+            f"{summary.expression}: {findings.headline(summary)} {findings.certainty(summary)}"
+        )
         lines.append(f"  {printable(finding)}")
-        if words := story.words(story.changed or 0)[:_WORDS]:
+        if words := summary.words(summary.changed or 0)[:_WORDS]:
             lines.append(f"    with: {printable(', '.join(words))}")
     return "\n".join(lines)

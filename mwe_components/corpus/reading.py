@@ -1,7 +1,7 @@
 """One pass over a source, which gives every format's documents their ids and dates."""
 
 import logging
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import chain
 from os import PathLike, fspath
@@ -12,14 +12,14 @@ from spacy.tokens import Doc
 
 from ..annotations import Document
 from ..errors import MweError
-from ..settings import CorpusSettings
+from ..settings import CorpusSettings, side_files
 from .dates.dating import Dating
-from .dates.metadata import Metadata, metadata_part
-from .files.sheets import column_key
-from .formats.rows import NO_FIELD, Fields, Part, Text, missing_field
+from .dates.metadata import Metadata, metadata_file
+from .files.cells import column_key
+from .formats.rows import NO_FIELD, Fields, InputFile, Text, missing_field
 from .formats.token_lines import Lines
-from .parts import Source, entries_of, parts_of
-from .store.store import Corpus
+from .inputs import Source, entries_of, open_inputs
+from .store.corpus import Corpus
 
 logger = logging.getLogger(__name__)
 
@@ -36,14 +36,15 @@ class Reading:
         entries, self._stream = entries_of(source)
         sides = [*side_files, *filter(None, [settings.metadata])]
         self.settings = settings
-        self.parts = parts_of(entries, settings, {Path(file).resolve() for file in sides})
+        self.sources = open_inputs(entries, settings, {Path(file).resolve() for file in sides})
         self.paths = [fspath(entry) for entry in entries if isinstance(entry, str | PathLike)]
-        stored = (path for part in self.parts if isinstance(part, Corpus) for path in part.inputs)
+        self.stores = [each for each in self.sources if isinstance(each, Corpus)]
+        stored = (path for store in self.stores for path in store.inputs)
         # The files that no output may replace.
         self.inputs = list(dict.fromkeys([*self.paths, *stored, *sides]))
         self._fields = lru_cache(partial(Fields.among, settings=settings))
-        self._files = [part for part in self.parts if isinstance(part, Part)]
-        table = [metadata_part(settings)] if settings.metadata and self._files else []
+        self._files = [source for source in self.sources if isinstance(source, InputFile)]
+        table = [metadata_file(settings)] if settings.metadata and self._files else []
         self.dating = Dating(table + self._files, self._fields, settings.date_format)
         self._metadata = Metadata(table[0], settings, self.dating.date_of) if table else None
         self._ids: set[str] = set()
@@ -52,78 +53,83 @@ class Reading:
             self._check_named(table + self._files)
             self._check_listed()
 
+    @classmethod
+    def of(cls, source: Source, options: Mapping[str, Any]) -> "Reading":
+        """Prepare to read a source as a job's options ask."""
+        return cls(source, CorpusSettings.pick(options), side_files(options))
+
     def __iter__(self) -> Iterator[Text | Lines | Doc | Corpus]:
-        for part in chain(self.parts, self._stream):
-            if isinstance(part, Part):
-                yield from self._read(part)
+        for source in chain(self.sources, self._stream):
+            if isinstance(source, InputFile):
+                yield from self._read(source)
             else:
-                yield part
+                yield source
         if self._unlisted:
             logger.warning(
                 f"{self.settings.metadata} has no row for {len(self._unlisted):,} documents, "
                 f"such as {self._unlisted[0]}."
             )
 
-    def _read(self, part: Part) -> Iterator[Text | Lines | Doc]:
+    def _read(self, source: InputFile) -> Iterator[Text | Lines | Doc]:
         fields_among, date_of, ids = self._fields, self.dating.date_of, self._ids
         weighted = bool(self.settings.count_field)
         row = None
-        for place, row, content in part.entries():
+        for place, row, content in source.entries():
             try:
                 fields = fields_among(tuple(row))
                 marks: Any = ()
                 if content is None:
                     content, marks = fields.read(row)
-                name, date = fields.name(row), date_of(part, place, row, fields)
+                name, date = fields.name(row), date_of(source, place, row, fields)
                 # Rows that mark occurrences may come from one document.
                 if name is not None and not marks:
                     if name in ids and not (isinstance(content, Doc) and content.spans):
                         raise _duplicate(name)
                     ids.add(name)
                 if self._metadata is not None:
-                    if key := self._metadata.find(name, part.name):
+                    if key := self._metadata.find(name, source.name):
                         date = self._metadata[key] or date
                     else:
-                        self._unlisted.append(name or part.name)
+                        self._unlisted.append(name or source.name)
                 document = Document(name, date, fields.weight(row) if weighted else 1, marks)
             except MweError as error:
-                raise part.fault(place, error) from None
+                raise source.fault(place, error) from None
             if isinstance(content, str):
                 yield Text(content, document)
             elif isinstance(content, Lines):
                 yield content._replace(document=document)
             else:
                 yield document.put_on(content)
-        if row is None and len(self.parts) > 1:
-            logger.warning(f"{part.name} holds no documents.")
+        if row is None and len(self.sources) > 1:
+            logger.warning(f"{source.name} holds no documents.")
 
-    def _check_named(self, parts: list[Part]) -> None:
+    def _check_named(self, files: list[InputFile]) -> None:
         """Look for the fields that the user named before any work. The first row often has them."""
         named = {"--date-field": self.settings.date_field, "--id-field": self.settings.id_field}
         for option, wanted in named.items():
             if wanted in (None, NO_FIELD):
                 continue
             names: dict[Any, str] = {}
-            for _, row, _ in chain.from_iterable(part.entries() for part in parts):
+            for _, row, _ in chain.from_iterable(source.entries() for source in files):
                 if not row.keys() <= names.keys():
                     names.update((name, column_key(name)) for name in row)
                     if column_key(wanted) in names.values():
                         break
             else:
-                raise parts[0].fault(0, missing_field(wanted, names, option))
+                raise files[0].fault(0, missing_field(wanted, names, option))
 
     def _check_listed(self) -> None:
         """Refuse metadata that is about other documents."""
         if self._metadata is None:
             return
         name = None
-        for part in self._files:
-            for _, row, _ in part.entries():
+        for source in self._files:
+            for _, row, _ in source.entries():
                 name = self._fields(tuple(row)).name(row)
-                if self._metadata.find(name, part.name):
+                if self._metadata.find(name, source.name):
                     return
         raise MweError(
-            f"{self.settings.metadata}: no row names a document, such as {name or part.name!r}. "
+            f"{self.settings.metadata}: no row names a document, such as {name or source.name!r}. "
             "Name the column that does with --id-field."
         )
 

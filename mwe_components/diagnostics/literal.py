@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Bools, Floats, Ints
-from ..arrays.sparse import rows_of
+from ..arrays.sparse import cell_rows
 from ..semantics.embedding import unit
 
 _LEAST_APART = 10  # sentences that have a word without the expression
@@ -89,7 +89,7 @@ class Profiles:
 
     @cached_property
     def _shares(self) -> Floats:
-        return self.members.data / self.with_expression[rows_of(self.members)]
+        return self.members.data / self.with_expression[cell_rows(self.members)]
 
     @cached_property
     def _sentences_apart(self) -> Floats:
@@ -102,7 +102,7 @@ class Profiles:
         known = self._shares * own * (self._sentences_apart >= _LEAST_APART)
         every = self._shares * np.where(own > 0, own, self.terms[:, -1].max())
         enough = self._by_member(known - _LEAST_KNOWN * every).sum(axis=1) > 0
-        return self._by_member(known * enough[rows_of(self.members)])
+        return self._by_member(known * enough[cell_rows(self.members)])
 
     def _by_member(self, values: Floats) -> csr_array:
         return csr_array((values, self.members.indices, self.members.indptr), self.members.shape)
@@ -112,7 +112,7 @@ class Profiles:
 
         For one word that is its sum, less the expression's, and less the word itself.
         """
-        owners, words, apart = rows_of(self.members), self.members.indices, self._sentences_apart
+        owners, words, apart = cell_rows(self.members), self.members.indices, self._sentences_apart
         sizes = self.of_words[words, -1] - self._shares * self.of_expressions[owners, -1]
         scales = self._weights.data / np.maximum(sizes - apart * self.terms[words, -1], 1)
         sums = self._by_member(scales) @ self.of_words

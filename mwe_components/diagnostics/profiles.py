@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, vstack
 
 from ..arrays import Floats, Ints
 from ..arrays.sparse import cross_count
-from ..corpus.store.store import Corpus, Shard
+from ..corpus.store.corpus import Corpus, Shard
 from ..matching.words import Words
 from ..parallel.workers import Workers
 from .literal import Profiles

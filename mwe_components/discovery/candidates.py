@@ -10,20 +10,20 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..corpus.store.store import Corpus
+from ..corpus.store.corpus import Corpus
+from ..diagnostics.candidates import compositionality
+from ..diagnostics.noun_classes import NounClasses
 from ..diagnostics.passages import Space
 from ..errors import MweError
 from ..parallel.workers import Workers
 from ..semantics.vectors import WordVectors
 from ..settings import DiscoverySettings
 from .association import MEASURES
-from .compositionality import compositionality
-from .counting.shelf import Shelf
+from .counting.disk_columns import DiskColumns
 from .measures import SHARES, SUMS, measure
-from .noun_classes import NounClasses
 from .plan import Plan
-from .thesaurus.synonyms import Coverage
-from .thesaurus.thesaurus import Thesaurus
+from .thesaurus.rivals import Coverage
+from .thesaurus.synonym_sets import Thesaurus
 
 logger = logging.getLogger(__name__)
 
@@ -63,13 +63,13 @@ def rank(
     with TemporaryDirectory(prefix="mwe-") as scratch:
         for each in measure(corpus, plan, thesaurus, settings, workers, classes):
             folder = Path(scratch, str(len(lists)))
-            lists.append(Shelf(folder, each.columns) if corpus.is_large else each.columns)
+            lists.append(DiskColumns(folder, each.columns) if corpus.is_large else each.columns)
             patterns.append(each.counts.pattern)
             coverage += each.coverage
             del each  # its tables are large, and the next count would start beside them
             corpus.free_memory(workers)
         if vectors is not None and lists:
-            values = compositionality(lists, corpus, plan, Space.of(vectors), workers)
+            values = compositionality(lists, corpus, plan.pairs, Space.of(vectors), workers)
             for columns, column in zip(lists, values, strict=True):
                 columns["compositionality"] = column
             corpus.free_memory(workers)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints
-from ..arrays.sparse import cells_of, row_maxima, rows_of
+from ..arrays.sparse import cell_rows, cells_of, row_maxima
 
 
 def fixedness(own: csr_array, usual: csr_array, lemmas: Ints) -> Floats:
@@ -14,7 +14,7 @@ def fixedness(own: csr_array, usual: csr_array, lemmas: Ints) -> Floats:
     in it. With the shares p and q, the result is ½ Σ (p − q)², from 0 to 1. Σp² is estimated
     without bias, so that a rare candidate does not look fixed for being rare.
     """
-    rows, size = rows_of(own), own.shape[0]
+    rows, size = cell_rows(own), own.shape[0]
     counts, totals = own.data.astype(float), own.sum(axis=1).astype(float)
     usual_totals = np.maximum(usual.sum(axis=1), 1).astype(float)[lemmas]
     pp = np.bincount(rows, counts * (counts - 1), size) / np.maximum(totals * (totals - 1), 1)

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import rank_in_run
-from ..corpus.store.store import Corpus, Shard
+from ..corpus.store.corpus import Corpus, Shard
 from ..matching.column import Column
 from ..matching.matches import Matches
 from ..matching.patterns import NGRAM
 from ..matching.targets import TargetFinder
 from ..matching.words import Words
 from ..parallel.workers import Workers
-from .best import best_of
 from .plan import Plan
+from .top_candidates import top_candidates
 
 TOP_ROWS = 1000
 LINES = 3
@@ -26,7 +26,7 @@ def find_examples(
     corpus: Corpus, plan: Plan, candidates: pd.DataFrame, workers: Workers
 ) -> pd.DataFrame:
     """Return a line from each of the first `LINES` documents, for each pattern's top rows."""
-    wanted = best_of(candidates, TOP_ROWS)[[*_KEY, "rank"]]
+    wanted = top_candidates(candidates, TOP_ROWS)[[*_KEY, "rank"]]
     missing = dict.fromkeys(zip(wanted["expression"], wanted["pattern"], strict=True), LINES)
     # Each shard is asked only for what is still missing, which is soon next to nothing.
     tasks = (

@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 
 from ..arrays import Floats
 from ..arrays.arrow import flags
-from ..corpus.store.store import Corpus, Shard
+from ..corpus.store.corpus import Corpus, Shard
+from ..diagnostics.noun_classes import NounClasses
 from ..matching.patterns import NGRAM, Pattern
 from ..matching.words import Words
 from ..parallel.workers import Workers
@@ -22,13 +23,12 @@ from .association import MEASURES, m_b
 from .counting.counts import Counts
 from .counting.ngram_counts import count_ngrams
 from .counting.pair_counts import count_pairs
-from .counting.streams import Stream, Streams, spell
+from .counting.streams import Stream, Streams, join_words
 from .evidence import dispersion, fragment, surprise
-from .noun_classes import NounClasses
 from .plan import Plan
 from .score import score, terms_of
-from .thesaurus.synonyms import Coverage, substitute
-from .thesaurus.thesaurus import Thesaurus
+from .thesaurus.rivals import Coverage, substitute
+from .thesaurus.synonym_sets import Thesaurus
 
 SUMS = ("count", "documents")
 SHARES = ("adjacent", "capitalised", "furniture")
@@ -61,8 +61,10 @@ def measure(
             more, coverage = substitute(counts.pairs, pattern, thesaurus, corpus.lang, workers)
             columns |= more
         of_verbs = pattern is not None and "VERB" in pattern.first
-        if classes and counts.pairs and pattern and _has_object(pattern):
-            columns["semantic_incongruence"] = classes.incongruence(counts.pairs)
+        if classes and (pairs := counts.pairs) and pattern and _has_object(pattern):
+            columns["semantic_incongruence"] = classes.incongruence(
+                pairs.lemmas, pairs.table, pairs.first, pairs.second
+            )
         terms = terms_of(columns | _spelling(streams, counts, of_verbs), of_verbs)
         return Measured(counts, columns | {"score": score(terms)}, terms, coverage)
 
@@ -92,7 +94,7 @@ def _columns(streams: Streams, counts: Counts, settings: DiscoverySettings) -> d
     (size, length), sums = counts.words.shape, counts.sums
     weights = np.append(surprise(streams.counts), 0)  # a boundary is no neighbour
     columns = {
-        "expression": spell(streams.vocabulary, counts.words),
+        "expression": join_words(streams.vocabulary, counts.words),
         "pattern": pa.repeat(pa.scalar(counts.pattern, pa.large_string()), size),
         "length": np.full(size, length),
         **{name: sums[name] for name in SUMS},

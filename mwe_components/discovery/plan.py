@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..annotations import PAIRS
-from ..corpus.store.store import Corpus
+from ..corpus.store.corpus import Corpus
 from ..errors import MweError
 from ..matching.matches import Matches
 from ..matching.pairs import find_pairs

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from ..corpus.files.sheets import column_key
-from ..corpus.files.tables import TITLE_ROWS, read_records, read_rows
+from ..corpus.files.cells import column_key
+from ..corpus.files.headers import TITLE_ROWS, read_records, read_rows
 from ..corpus.files.target_lists import read_targets
 from ..errors import MweError
 from ..matching.lexicon import fold

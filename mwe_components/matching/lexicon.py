@@ -37,7 +37,7 @@ class Kind(IntEnum):
 
 
 @lru_cache(TYPES_REMEMBERED)
-def kind_of(token: str) -> int:
+def token_kind(token: str) -> int:
     """Classify a token. A word is anything with a letter or a digit."""
     if any(map(str.isalnum, token)):
         return Kind.WORD
@@ -55,13 +55,13 @@ def fold(word: str) -> str:
     """Return the form under which words match: lower case, composed, with plain apostrophes."""
     folded = unicodedata.normalize("NFC", word.lower()).translate(_PLAIN)
     # A hyphen at the end of a line stays attached to the word before it.
-    return folded.rstrip("-") if kind_of(word) == Kind.WORD else folded
+    return folded.rstrip("-") if token_kind(word) == Kind.WORD else folded
 
 
 @lru_cache(TYPES_REMEMBERED)
 def describe(token: str) -> tuple[int, str]:
     """Return a token's kind and its folded form, in one look-up."""
-    return int(kind_of(token)), fold(token)
+    return int(token_kind(token)), fold(token)
 
 
 @cache
@@ -75,7 +75,7 @@ def lemmatizer(lang: str) -> Callable[[str], str]:
 
     @lru_cache(TYPES_REMEMBERED)
     def lemma_of(word: str) -> str:
-        if kind_of(word) != Kind.WORD or len(word) > _LONGEST_LEMMA:
+        if token_kind(word) != Kind.WORD or len(word) > _LONGEST_LEMMA:
             return word
         return lemmatize(unicodedata.normalize("NFC", word).translate(_PLAIN), lang)
 
@@ -104,7 +104,7 @@ def classifier(lang: str) -> Callable[[str], str]:
 
     @lru_cache(TYPES_REMEMBERED)
     def class_of(token: str) -> str:
-        if kind_of(token) != Kind.WORD:
+        if token_kind(token) != Kind.WORD:
             return EDGE
         word = fold(token)
         return word if word in function_words and not like_num(word) else CONTENT

@@ -1,6 +1,6 @@
 """What finders return, and its two views: marks on documents, and concordance lines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import getitem
@@ -90,6 +90,12 @@ class Matches:
     def in_text_order(self) -> "Matches":
         """Sort by first member, and then by last."""
         return self[np.argsort(self.first * len(self.words) + self.last, kind="stable")]
+
+    def dated(self) -> "Matches":
+        """Keep the occurrences in documents that have a date, and a weight above 0."""
+        tokens = self.words.tokens
+        counted = pd.notna([document.date for document in tokens.documents]) & (tokens.weights > 0)
+        return self[counted[self.documents]]
 
     def __len__(self) -> int:
         return len(self.members)
@@ -211,3 +217,6 @@ class Matches:
     def _extent(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:
         tokens, index = self.words.tokens, self.words.index
         return tokens.offsets[index[first]], tokens.ends_of(index[last])
+
+
+Find = Callable[[Words], Matches]

@@ -45,7 +45,7 @@ def typed_pair(target: str, patterns: Iterable[str]) -> tuple[str, str] | None:
     return match[1], plain_name(match[2])
 
 
-def spell(
+def spellings_of(
     targets: Sequence[str], tokenize: Callable[[str], Doc], *, lemmas: bool, gap: int
 ) -> list[set[Spelling]]:
     """List each target's spellings.

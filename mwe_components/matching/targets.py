@@ -12,7 +12,7 @@ from ..arrays import Bools, Ints
 from .column import Column
 from .lexicon import fold
 from .matches import Matches
-from .notation import FORM, LEMMA, Spelling, plain_name, spell, typed_pair
+from .notation import FORM, LEMMA, Spelling, plain_name, spellings_of, typed_pair
 from .pairs import find_pairs
 from .patterns import PATTERNS, Pattern
 from .trie import Trie
@@ -53,7 +53,7 @@ class TargetFinder:
             if pair is not None:
                 pairs.setdefault(patterns[pair[0]], {})[pair[1]] = number
         plain = [target for target, pair in zip(targets, typed, strict=True) if pair is None]
-        spelled = spell(plain, tokenize, lemmas=lemmas, gap=gap)
+        spelled = spellings_of(plain, tokenize, lemmas=lemmas, gap=gap)
         rest = iter(spelled)
         trie = Trie([() if pair else next(rest) for pair in typed])
         return cls(targets, trie, pairs, None if pairs else _required(spelled))

@@ -3,7 +3,7 @@
 import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sized
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ import cloudpickle
 from tqdm import tqdm
 
 from ..errors import MweError
+from ..settings import WorkerSettings
 from . import processes
 from .cluster import cluster
 
@@ -35,6 +36,12 @@ class Workers:
 
     jobs: int | None = None
     scheduler: str | None = None
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "Workers":
+        """Return the workers that a job's options ask for."""
+        settings = WorkerSettings.pick(options)
+        return cls(settings.jobs, settings.scheduler)
 
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], label: str | None = None

@@ -14,14 +14,14 @@ from spacy.training import Example
 
 from ..annotations import Document, date_of, mark_of
 from ..arrays import Floats
-from ..corpus.dates.dates import parse_date
+from ..corpus.dates.parsing import parse_date
 from ..errors import MweError
 from ..evaluation.usages import agreement
 from ..matching.column import Column
 from ..matching.lexicon import fold
 from ..matching.matches import Matches
 from ..matching.words import Words
-from ..usage.examples.names import read_names
+from ..usage.examples.usage_names import read_names
 from ..usage.model import UsageModel
 from .component import Component, Spans
 

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..discovery.best import best_of
+from ..discovery.top_candidates import top_candidates
 from .findings import certainty, headline, remarks
 from .lines import choose_lines
-from .stories import Story, filled_rows
+from .summaries import Summary, filled_rows
 from .text import shortened
 
 MOST_CANDIDATES = 10_000
-_STORY_BYTES, _EXAMPLE_BYTES = 9_000_000, 2_000_000
-_STORY_LINES, _EXAMPLE_LINES = 16_000, 6_000
+_SUMMARY_BYTES, _EXAMPLE_BYTES = 9_000_000, 2_000_000
+_SUMMARY_LINES, _EXAMPLE_LINES = 16_000, 6_000
 _LINES_PER_LIST = 5
 _LONGEST = 240  # characters in each part of a line
 _MEASURES = ("score", "npmi", "log_likelihood", "m_z", "compositionality")
@@ -28,14 +28,14 @@ def to_json(value: Any) -> str:
     return text.replace("<", "\\u003c")
 
 
-def story_entries(
-    stories: Sequence[Story], occurrences: pd.DataFrame, notes: list[str]
+def summary_entries(
+    summaries: Sequence[Summary], occurrences: pd.DataFrame, notes: list[str]
 ) -> list[dict[str, Any]]:
-    """Describe each story, as far as there is room. Add to `notes` what had to be shortened."""
+    """Describe each summary, as far as there is room. Add to `notes` what had to be shortened."""
     labelled = set(occurrences["expression"].unique())
-    lists = 2 * sum(len(story.usages) for story in stories if story.expression in labelled)
-    most = int(np.clip(_STORY_LINES // max(lists, 1), 1, _LINES_PER_LIST))
-    chosen = choose_lines(occurrences, stories, most)
+    lists = 2 * sum(len(summary.usages) for summary in summaries if summary.expression in labelled)
+    most = int(np.clip(_SUMMARY_LINES // max(lists, 1), 1, _LINES_PER_LIST))
+    chosen = choose_lines(occurrences, summaries, most)
     places = [place for pair in chosen.values() for each in pair for place in each]
     lines = dict(zip(places, _lines(occurrences.iloc[places]), strict=True))
     if len(places) < len(occurrences):
@@ -43,12 +43,12 @@ def story_entries(
             f"This page shows up to {2 * most} lines for each usage, {len(places):,} in all. "
             f"occurrences.csv has all {len(occurrences):,}."
         )
-    entries = [_entry(story) for story in stories]
-    for story, entry in zip(stories, entries, strict=True):
-        for usage, shown in zip(story.usages, entry["usages"], strict=True):
-            pair = chosen.get((story.expression, usage["usage"]), ((), ()))
+    entries = [_entry(summary) for summary in summaries]
+    for summary, entry in zip(summaries, entries, strict=True):
+        for usage, shown in zip(summary.usages, entry["usages"], strict=True):
+            pair = chosen.get((summary.expression, usage["usage"]), ((), ()))
             shown["earliest"], shown["typical"] = ([lines[n] for n in each] for each in pair)
-    fitting = _fitting(entries, _STORY_BYTES)
+    fitting = _fitting(entries, _SUMMARY_BYTES)
     if fitting < len(entries):
         notes.append(
             f"This page has the first {fitting:,} of {len(entries):,} traced expressions. "
@@ -63,7 +63,7 @@ def candidate_table(
     """List each pattern's best candidates. Add to `notes` what had to be shortened."""
     candidates, examples = tables["candidates"], tables["examples"]
     share = MOST_CANDIDATES // max(candidates["pattern"].nunique(), 1)
-    best = best_of(candidates, share)
+    best = top_candidates(candidates, share)
     if len(best) < len(candidates):
         notes.append(
             f"This page lists {len(best):,} of {len(candidates):,} candidates: the best of each "
@@ -92,34 +92,34 @@ def candidate_table(
     return {"columns": columns, "rows": rows, "lines": lines_of}
 
 
-def _entry(story: Story) -> dict[str, Any]:
-    unit, frequencies = story.frequency
+def _entry(summary: Summary) -> dict[str, Any]:
+    unit, frequencies = summary.frequency
     usages = [
         {
-            "label": story.label(number),
+            "label": summary.label(number),
             "count": int(usage["count"]),
-            "words": story.words(number),
-            "counts": story.counts[number].round().astype(int).tolist(),
+            "words": summary.words(number),
+            "counts": summary.counts[number].round().astype(int).tolist(),
             "frequency": [float(f"{value:.3g}") for value in frequencies[number].tolist()],
             **{
-                name: (100 * getattr(story, name)[number]).round().astype(int).tolist()
+                name: (100 * getattr(summary, name)[number]).round().astype(int).tolist()
                 for name in ("shares", "low", "high")
             },
         }
-        for number, usage in enumerate(story.usages)
+        for number, usage in enumerate(summary.usages)
     ]
     return {
         **{
-            name: story.verdict[name]
+            name: summary.verdict[name]
             for name in ("expression", "verdict", "occurrences", "documents")
         },
-        "headline": headline(story),
-        "certainty": re.sub(" ([<=]) ", "\u00a0\\1\u00a0", certainty(story)),  # on one line
-        "remarks": remarks(story),
-        "changed": story.changed,
-        "onset": story.onset,
-        "onsetDate": story.verdict.get("onset"),
-        "attested": story.attested.tolist(),
+        "headline": headline(summary),
+        "certainty": re.sub(" ([<=]) ", "\u00a0\\1\u00a0", certainty(summary)),  # on one line
+        "remarks": remarks(summary),
+        "changed": summary.changed,
+        "onset": summary.onset,
+        "onsetDate": summary.verdict.get("onset"),
+        "attested": summary.attested.tolist(),
         "unit": unit,
         "usages": usages,
     }

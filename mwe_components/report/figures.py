@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from .findings import certainty, headline
-from .stories import Story, axis_ticks
 from .style import Plot, save_figure, styled, usage_look
+from .summaries import Summary, axis_ticks
 from .text import printable, shortened
 
 _NO_GLYPH = "Glyph "
@@ -22,12 +22,12 @@ _MOST_COUNTS = 32  # periods, above which their counts would overlap
 _WIDTH, _LEFT, _RIGHT = 7.0, 0.85, 0.2  # inches
 
 
-def history_figure(story: Story) -> Figure:
+def history_figure(summary: Summary) -> Figure:
     """Draw the usages' shares with their intervals and the onset, above their frequencies."""
     # A fixed layout, in inches, is drawn in half the time of one that has to be measured.
-    summary = textwrap.wrap(printable(f"{headline(story)} {certainty(story)}"), 100)
-    heading = 0.43 + 0.16 * len(summary)
-    height = 3.8 + heading + 0.18 * len(story.usages)
+    caption = textwrap.wrap(printable(f"{headline(summary)} {certainty(summary)}"), 100)
+    heading = 0.43 + 0.16 * len(caption)
+    height = 3.8 + heading + 0.18 * len(summary.usages)
 
     def box(bottom: float, tall: float) -> tuple[float, float, float, float]:
         return _LEFT / _WIDTH, bottom / height, 1 - (_LEFT + _RIGHT) / _WIDTH, tall / height
@@ -36,19 +36,19 @@ def history_figure(story: Story) -> Figure:
         figure = Plot(figsize=(_WIDTH, height))
         figure.set_layout_engine("none")
         shares, frequency = figure.add_axes(box(1.6, 1.9)), figure.add_axes(box(0.35, 0.9))
-        _draw_shares(shares, story)
-        _draw_onset(shares, story)
-        _draw_frequency(frequency, story)
-        ticks = axis_ticks(story.periods)
+        _draw_shares(shares, summary)
+        _draw_onset(shares, summary)
+        _draw_frequency(frequency, summary)
+        ticks = axis_ticks(summary.periods)
         for axes in (shares, frequency):
             axes.set_xticks([place for place, _ in ticks], [date for _, date in ticks])
-            axes.set_xlim(0, story.periods.count)
+            axes.set_xlim(0, summary.periods.count)
             axes.grid(False, axis="x")
             axes.yaxis.set_label_coords(-0.08, 0.5)
         shares.tick_params(labelbottom=False)
-        x, title = _LEFT / _WIDTH, shortened(printable(story.expression), 50)
+        x, title = _LEFT / _WIDTH, shortened(printable(summary.expression), 50)
         figure.text(x, 1 - 0.28 / height, title, size=12, weight="bold")
-        figure.text(x, 1 - 0.38 / height, "\n".join(summary), size=8, color=_GREY, va="top")
+        figure.text(x, 1 - 0.38 / height, "\n".join(caption), size=8, color=_GREY, va="top")
         corner = (x, 1 - heading / height)
         figure.legend(
             loc="upper left", bbox_to_anchor=corner, borderaxespad=0, borderpad=0, fontsize=8.5
@@ -56,8 +56,8 @@ def history_figure(story: Story) -> Figure:
     return figure
 
 
-def write_history(task: tuple[Story, Path]) -> bool:
-    """Save a story's figure under a stem, as SVG and PNG. Tell if a font lacked a character."""
+def write_history(task: tuple[Summary, Path]) -> bool:
+    """Save a summary's figure under a stem, as SVG and PNG. Tell if a font lacked a character."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", _NO_GLYPH)
         save_figure(history_figure(task[0]), task[1])
@@ -80,12 +80,14 @@ def candidates_figure(candidates: pd.DataFrame, measure: str) -> Figure:
     return figure
 
 
-def _draw_shares(axes: Axes, story: Story) -> None:
-    x = story.attested + 0.5
-    for usage, shares in enumerate(story.shares):
-        look, words = usage_look(usage), ", ".join(story.words(usage)[:6])
-        name = story.label(usage) + f" ({story.verdict['verdict']})" * (usage == story.changed)
-        low, high = story.low[usage], story.high[usage]
+def _draw_shares(axes: Axes, summary: Summary) -> None:
+    x = summary.attested + 0.5
+    for usage, shares in enumerate(summary.shares):
+        look, words = usage_look(usage), ", ".join(summary.words(usage)[:6])
+        name = summary.label(usage) + f" ({summary.verdict['verdict']})" * (
+            usage == summary.changed
+        )
+        low, high = summary.low[usage], summary.high[usage]
         axes.fill_between(x, low, high, color=look["color"], alpha=0.13, lw=0)
         axes.plot(
             x,
@@ -98,33 +100,33 @@ def _draw_shares(axes: Axes, story: Story) -> None:
     axes.set(ylim=(-0.04, 1.04), ylabel="Share, with 95% interval")
 
 
-def _draw_onset(axes: Axes, story: Story) -> None:
-    if story.onset is None:
+def _draw_onset(axes: Axes, summary: Summary) -> None:
+    if summary.onset is None:
         return
-    low, onset, high = story.onset
+    low, onset, high = summary.onset
     axes.axvline(onset, color="black", linewidth=0.8)
     above = axes.get_xaxis_transform()
     axes.plot([low, high], [1, 1], "|-", color="black", lw=0.8, transform=above, clip_on=False)
-    place = onset / story.periods.count
+    place = onset / summary.periods.count
     side = "left" if place < 0.1 else "center" if place < 0.9 else "right"
-    axes.text(onset, 1.045, f"onset {story.verdict['onset']}", transform=above, ha=side, size=8)
+    axes.text(onset, 1.045, f"onset {summary.verdict['onset']}", transform=above, ha=side, size=8)
 
 
-def _draw_frequency(axes: Axes, story: Story) -> None:
-    unit, values = story.frequency
+def _draw_frequency(axes: Axes, summary: Summary) -> None:
+    unit, values = summary.frequency
     tops = values.cumsum(axis=0)
     # One outline for each usage, with gaps between the periods, is far quicker than a bar for each.
-    edges = (story.attested[:, None] + np.array([0.1, 0.9])).ravel()
+    edges = (summary.attested[:, None] + np.array([0.1, 0.9])).ravel()
     for usage in reversed(range(len(tops))):
-        steps = np.column_stack([tops[usage], np.zeros(len(story.attested))]).ravel()[:-1]
+        steps = np.column_stack([tops[usage], np.zeros(len(summary.attested))]).ravel()[:-1]
         axes.stairs(steps, edges, fill=True, color=usage_look(usage)["color"], lw=0)
     axes.set(ylim=(0, tops.max() * 1.05 or 1), ylabel=unit.replace(" words", "\nwords"))
     axes.yaxis.set_major_locator(MaxNLocator(3))
     axes.yaxis.set_major_formatter(lambda value, _: _brief(value))
-    if story.periods.count <= _MOST_COUNTS:
+    if summary.periods.count <= _MOST_COUNTS:
         look = {"transform": axes.get_xaxis_transform(), "size": 6, "color": _GREY}
         axes.text(0, 1.1, "n  ", look, ha="right")
-        for period, count in zip(story.attested, story.counts.sum(axis=0), strict=True):
+        for period, count in zip(summary.attested, summary.counts.sum(axis=0), strict=True):
             axes.text(period + 0.5, 1.1, _brief(count), look, ha="center")
 
 

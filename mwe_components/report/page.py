@@ -10,10 +10,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ..corpus.dates.periods import Periods
 from ..usage.verdict.emergence import INSUFFICIENT
 from . import findings
-from .contents import candidate_table, story_entries, to_json
+from .contents import candidate_table, summary_entries, to_json
 from .lines import CONFIDENT
-from .stories import Story, axis_ticks
 from .style import COLOURS
+from .summaries import Summary, axis_ticks
 from .text import counted, printable, shortened
 
 Records = Mapping[str, Mapping[str, Any]]
@@ -23,7 +23,7 @@ _NOTEBOOK_ROWS = 12
 def render_page(
     tables: Mapping[str, pd.DataFrame],
     records: Records,
-    stories: Sequence[Story],
+    summaries: Sequence[Summary],
     figures: Mapping[str, str],
     file_notes: Sequence[str],
 ) -> tuple[str, list[str]]:
@@ -31,37 +31,37 @@ def render_page(
 
     `figures` gives the stem of each expression's files, and `file_notes` what other files lack.
     """
-    data: dict[str, Any] = {"colours": COLOURS, "stories": [], "confident": CONFIDENT}
-    summary: list[str] = []
+    data: dict[str, Any] = {"colours": COLOURS, "summaries": [], "confident": CONFIDENT}
+    lead: list[str] = []
     notes: list[str] = []
     if trace := records.get("trace"):
         periods = Periods(**trace["periods"])
-        data["stories"] = story_entries(stories, tables["occurrences"], notes)
-        for entry in data["stories"]:
+        data["summaries"] = summary_entries(summaries, tables["occurrences"], notes)
+        for entry in data["summaries"]:
             entry["figure"] = figures.get(entry["expression"])
         data["periods"] = periods.names
         data["ticks"] = {"wide": axis_ticks(periods), "narrow": axis_ticks(periods, 5)}
-        summary.append(findings.overview(stories, trace["screened"]))
+        lead.append(findings.overview(summaries, trace["screened"]))
     if discovery := records.get("discover"):
         data["candidates"] = candidate_table(tables, discovery["settings"]["rank_by"], notes)
-        summary.append(_ranked(tables["candidates"]))
+        lead.append(_ranked(tables["candidates"]))
     page = _render(
         "report.html",
         data=to_json(data),
-        summary=summary,
-        stories=stories,
+        lead=lead,
+        summaries=summaries,
         records=records,
         corpus=next(iter(records.values()))["corpus"],
-        left_out=_left_out(records, stories),
+        left_out=_left_out(records, summaries),
         notes=[*notes, *file_notes],
     )
     return page, notes
 
 
-def render_findings(stories: Sequence[Story], screened: int) -> str:
+def render_findings(summaries: Sequence[Summary], screened: int) -> str:
     """Render the first findings for a notebook."""
-    overview = findings.overview(stories, screened)
-    return _render("findings.html", overview=overview, stories=stories, most=_NOTEBOOK_ROWS)
+    overview = findings.overview(summaries, screened)
+    return _render("findings.html", overview=overview, summaries=summaries, most=_NOTEBOOK_ROWS)
 
 
 def render_candidates(candidates: pd.DataFrame) -> str:
@@ -76,7 +76,7 @@ def _ranked(candidates: pd.DataFrame) -> str:
     return f"Ranked {counted(len(candidates), 'candidate')}."
 
 
-def _left_out(records: Records, stories: Sequence[Story]) -> list[str]:
+def _left_out(records: Records, summaries: Sequence[Summary]) -> list[str]:
     said = []
     if trace := records.get("trace"):
         if undated := trace["corpus"]["undated"]:
@@ -88,7 +88,7 @@ def _left_out(records: Records, stories: Sequence[Story]) -> list[str]:
             )
         if absent := trace["absent"]:
             said.append(f"No dated document has these targets: {_shown(absent)}.")
-        if thin := sum(story.verdict["verdict"] == INSUFFICIENT for story in stories):
+        if thin := sum(summary.verdict["verdict"] == INSUFFICIENT for summary in summaries):
             said.append(f"{counted(thin, 'expression')} had too few occurrences to judge.")
     if discovery := records.get("discover"):
         if (floor := discovery["settings"]["min_count"]) > 1:

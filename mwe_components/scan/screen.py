@@ -11,13 +11,12 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..corpus.dates.periods import Periods
-from ..corpus.store.store import Corpus, Shard
+from ..corpus.store.corpus import Corpus, Shard
 from ..matching.lexicon import CONTENT, EDGE, classifier
 from ..matching.matches import Matches
 from ..matching.targets import TargetFinder
 from ..matching.words import Words
 from ..parallel.workers import Workers
-from ..usage.fit.sample import dated
 
 # An observation has four slots: the class of each neighbour, and a hash of each side's nearest
 # content word. It is packed as digits in base `_VALUES`, after its expression and period.
@@ -44,17 +43,17 @@ class _Reader:
     def __call__(self, shard: Shard) -> Ints:
         words = Words.of(shard.load())
         documents = words.tokens.documents
-        matches = dated(self.finder(words))
+        matches = self.finder(words).dated()
         numbers = matches.expressions.codes
-        luck = pd.util.hash_array(np.array([document.id for document in documents], object))
-        kept = np.flatnonzero(luck[matches.documents] / 2.0**64 <= self.rates[numbers])
+        lottery = pd.util.hash_array(np.array([document.id for document in documents], object))
+        kept = np.flatnonzero(lottery[matches.documents] / 2.0**64 <= self.rates[numbers])
         places = pd.Index(numbers[kept] * len(documents) + matches.documents[kept])
         kept = kept[~places.duplicated()]
         matches, numbers = matches[kept], numbers[kept]
 
         periods = self.periods.of([document.date or self.periods.start for document in documents])
         keys = numbers * self.periods.count + periods[matches.documents]
-        for slot in self._slots(matches, (luck % _VALUES).astype(np.int8)[matches.documents]):
+        for slot in self._slots(matches, (lottery % _VALUES).astype(np.int8)[matches.documents]):
             keys = keys * _VALUES + slot
         return np.sort(keys)
 

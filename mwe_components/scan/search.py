@@ -7,16 +7,15 @@ from functools import partial
 from typing import Any
 
 from ..annotations import NGRAMS
-from ..corpus.store.store import Corpus
+from ..corpus.store.corpus import Corpus
 from ..corpus.tokenize.annotator import load_pipeline
 from ..errors import MweError
-from ..matching.matches import Matches
+from ..matching.matches import Find, Matches
 from ..matching.patterns import known_patterns
 from ..matching.targets import TargetFinder
 from ..parallel.workers import Workers
 from ..settings import TraceSettings
-from ..usage.fit.sample import Find
-from .scan import shortlist
+from .shortlist import shortlist
 
 logger = logging.getLogger(__name__)
 

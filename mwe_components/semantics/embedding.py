@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints
-from ..arrays.sparse import rows_of
+from ..arrays.sparse import cell_rows
 
 _CONTEXT_SMOOTHING = 0.75  # keeps rare contexts from getting the highest PMI
 _ROWS_PER_PRODUCT = 500
@@ -14,7 +14,7 @@ _CLUSTERING_ROUNDS = 30
 def ppmi(counts: csr_array) -> csr_array:
     """max(0, log p(c | w) / p(c)) for words × contexts, with p(c) smoothed."""
     contexts = counts.sum(axis=0) ** _CONTEXT_SMOOTHING
-    expected = counts.sum(axis=1)[rows_of(counts)] * contexts[counts.indices] / contexts.sum()
+    expected = counts.sum(axis=1)[cell_rows(counts)] * contexts[counts.indices] / contexts.sum()
     weights = counts.astype(float)
     weights.data = np.log(np.maximum(counts.data / expected, 1))
     weights.eliminate_zeros()

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats
 from ..arrays.sparse import cross_count
-from ..corpus.store.store import Corpus, Shard
+from ..corpus.store.corpus import Corpus, Shard
 from ..corpus.tokenize.annotator import load_pipeline
 from ..errors import MweError
 from ..matching.words import Words

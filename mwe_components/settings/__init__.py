@@ -1,7 +1,7 @@
 """Every setting and its default, defined once for Python, config files and the command line."""
 
 from .base import Settings
-from .config import GROUPS, gather
+from .config import GROUPS, gather, side_files
 from .corpus import CorpusSettings, WorkerSettings
 from .diagnostics import DiagnosticsSettings
 from .discovery import DiscoverySettings
@@ -16,5 +16,6 @@ __all__ = [
     "TraceSettings",
     "WorkerSettings",
     "gather",
+    "side_files",
     "window_size",
 ]

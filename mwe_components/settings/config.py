@@ -1,6 +1,7 @@
 """Gathering settings from keyword options and a config file."""
 
 import json
+import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -64,3 +65,10 @@ def _check_names(options: Mapping[str, Any], groups: Sequence[type[Settings]], p
             close = get_close_matches(name, known, 1)
             hint = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}."
             raise MweError(f"{place}There is no setting {name!r}. {hint}")
+
+
+def side_files(options: Mapping[str, Any]) -> list[str]:
+    """List the files that options name, such as a target list or a thesaurus."""
+    named = (value for name, value in options.items() if not name.endswith("_field"))
+    paths = (os.fspath(value) for value in named if isinstance(value, str | os.PathLike))
+    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (never raises)

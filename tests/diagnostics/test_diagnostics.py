@@ -7,15 +7,14 @@ import spacy
 
 import mwe_components as mwe
 from mwe_components.corpus.tokenize import batches
+from mwe_components.diagnostics import candidates, occurrences
 from mwe_components.diagnostics.idiomaticity import compare
 from mwe_components.diagnostics.passages import Passages, Space
 from mwe_components.diagnostics.profiles import profile
-from mwe_components.discovery import compositionality
 from mwe_components.errors import MweError
 from mwe_components.matching.targets import TargetFinder
 from mwe_components.parallel.workers import Workers
 from mwe_components.semantics.vectors import WordVectors
-from mwe_components.usage import diagnostics
 
 GIFTS = ["parcel", "ribbon", "box", "paper", "string", "glue", "card", "knot"]
 OFFICE = ["ministry", "permit", "licence", "tax", "trade", "law", "clerk", "reform"]
@@ -24,7 +23,7 @@ TRACE = {"targets": ["red tape"], "usages": 2, **OPTIONS}
 RANK = {"max_length": 2, "thesaurus": "none", **OPTIONS}
 
 
-def story(first, second):
+def summary(first, second):
     """Make "red tape" gain a second topic in 1970. Undated rows use its words apart, for gifts."""
     rng = random.Random(0)
 
@@ -47,7 +46,7 @@ def story(first, second):
 
 @pytest.fixture(scope="module")
 def rows():
-    return story(GIFTS, OFFICE)
+    return summary(GIFTS, OFFICE)
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +72,7 @@ def test_a_usage_that_leaves_the_topic_of_its_words_is_more_idiomatic(traced):
 
 @pytest.mark.parametrize(("first", "expected"), [(OFFICE, "less"), (GIFTS, "")])
 def test_a_new_literal_usage_is_not_more_idiomatic(first, expected):
-    verdicts = mwe.trace(story(first, GIFTS), **TRACE).verdicts.fillna({"idiomatic": ""})
+    verdicts = mwe.trace(summary(first, GIFTS), **TRACE).verdicts.fillna({"idiomatic": ""})
     assert verdicts[["verdict", "idiomatic"]].to_numpy().tolist() == [["emerged", expected]]
 
 
@@ -102,7 +101,7 @@ def test_the_diagnostics_only_add_columns(rows, ranked, traced):
 
 def test_sharding_changes_nothing(rows, ranked, traced, monkeypatch):
     monkeypatch.setattr(batches, "SHARD_DOCUMENTS", 170)
-    monkeypatch.setattr(diagnostics, "_OCCURRENCES_AT_ONCE", 50)
+    monkeypatch.setattr(occurrences, "_OCCURRENCES_AT_ONCE", 50)
     assert mwe.discover(rows, **RANK).candidates.equals(ranked)
     options = TRACE | {"targets": ["of", "red tape"]}
     lines = mwe.trace(rows, **options).occurrences.query("expression == 'red tape'")
@@ -135,7 +134,7 @@ def test_a_count_field_equals_repeated_rows(rows):
 
 
 def test_only_the_best_candidates_are_scored(rows, ranked, monkeypatch):
-    monkeypatch.setattr(compositionality, "MOST_SCORED", 5)
+    monkeypatch.setattr(candidates, "MOST_SCORED", 5)
     values = mwe.discover(rows, **RANK).candidates["compositionality"]
     assert values[:5].tolist() == pytest.approx(ranked["compositionality"][:5], nan_ok=True)
     assert values[5:].isna().all()

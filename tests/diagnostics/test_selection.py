@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from spacy.tokens import Doc
 
 import mwe_components as mwe
-from mwe_components.diagnostics.selection import semantic_incongruence
+from mwe_components.diagnostics.incongruence import semantic_incongruence
 from mwe_components.semantics.embedding import clusters, unit
 
 FOODS = [

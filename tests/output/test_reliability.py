@@ -15,9 +15,9 @@ import spacy
 import mwe_components as mwe
 from mwe_components.api import run as run_module
 from mwe_components.cli import main
-from mwe_components.corpus.store import sources
+from mwe_components.corpus.store import writing
 from mwe_components.output import staging
-from mwe_components.output.output import staged
+from mwe_components.output.records import staged
 from mwe_components.parallel.workers import Workers
 
 
@@ -40,7 +40,7 @@ def annotated(monkeypatch):
     class Batches(list):
         fail_at = None
 
-    batches, annotate_texts = Batches(), sources.annotate_texts
+    batches, annotate_texts = Batches(), writing.annotate_texts
 
     def spy(nlp, batch):
         if len(batches) == batches.fail_at:
@@ -48,7 +48,7 @@ def annotated(monkeypatch):
         batches.append(batch.documents[0].id)
         return annotate_texts(nlp, batch)
 
-    monkeypatch.setattr(sources, "annotate_texts", spy)
+    monkeypatch.setattr(writing, "annotate_texts", spy)
     return batches
 
 

@@ -5,7 +5,7 @@ from pandas.testing import assert_frame_equal
 from spacy.tokens import Doc, DocBin
 
 import mwe_components as mwe
-from mwe_components.output.tables import read_table
+from mwe_components.output.csv_files import read_csv
 
 
 def in_order(table):
@@ -15,12 +15,12 @@ def in_order(table):
 def test_tagging_the_training_corpus_reproduces_its_occurrences(
     fitted, jsonl, red_tape, small_shards, tmp_path
 ):
-    expected, path = in_order(read_table(fitted / "occurrences.csv")), jsonl(red_tape)
+    expected, path = in_order(read_csv(fitted / "occurrences.csv")), jsonl(red_tape)
     for suffix in (".csv", ".jsonl", ".spacy"):
         assert mwe.tag(fitted / "pipeline", path, tmp_path / f"out{suffix}", jobs=2) == len(
             expected
         )
-    assert_frame_equal(in_order(read_table(tmp_path / "out.csv")), expected)
+    assert_frame_equal(in_order(read_csv(tmp_path / "out.csv")), expected)
     rows = pd.read_json(tmp_path / "out.jsonl", lines=True, dtype=False, convert_dates=False)
     assert_frame_equal(in_order(rows), expected)
 
@@ -77,7 +77,7 @@ def test_a_marked_row_is_labelled_where_it_is_marked(fitted, jsonl, tmp_path):
         "end": 19,
     }
     mwe.tag(fitted, jsonl([row]), tmp_path / "out.csv")
-    assert read_table(tmp_path / "out.csv")[["match", "usage"]].values.tolist() == [["rules", "2"]]
+    assert read_csv(tmp_path / "out.csv")[["match", "usage"]].values.tolist() == [["rules", "2"]]
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".spacy", ".cupt"])

@@ -75,16 +75,16 @@ def test_a_finding_leads_to_its_evidence_by_keyboard(page, reported):
     expect(page.locator(".finding")).to_have_count(1)
     for key in ("Tab", "Tab", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator("#story h1")).to_be_focused()
+    expect(page.locator("#summary h1")).to_be_focused()
     expect(page.locator("#overview")).to_be_hidden()
-    expect(page.locator("#story .onset")).to_have_text(f"onset {onset}")
+    expect(page.locator("#summary .onset")).to_have_text(f"onset {onset}")
     expect(page.locator(".usage").nth(1).locator(".quote").first).to_contain_text("cut red tape")
     for key in ("Shift+Tab", "Shift+Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#finding-1")).to_be_focused()
     page.go_back()
     page.reload()
-    expect(page.locator("#story h1 bdi")).to_have_text("red tape")
+    expect(page.locator("#summary h1 bdi")).to_have_text("red tape")
     page.get_by_role("link", name="Corpus and settings").click()
     expect(page.locator("#about h2")).to_be_in_viewport()
     expect(page.locator("#about")).to_contain_text("left out 1 document with no date")
@@ -101,9 +101,9 @@ def test_awkward_text_stays_text_and_fits_a_phone(page, reported):
     for number, expression in enumerate(reported.trace.verdicts["expression"][1:]):
         if number:
             page.get_by_role("link", name="Next").click()
-        expect(page.locator("#story h1 bdi")).to_have_text(expression)
+        expect(page.locator("#summary h1 bdi")).to_have_text(expression)
         line = reported.trace.concordance(expression).iloc[0]
-        quote = page.locator("#story .quote").first.text_content()
+        quote = page.locator("#summary .quote").first.text_content()
         assert quote == line["left"] + line["match"] + line["right"] and "\x1b[31m" in quote
         assert page.evaluate(fits)
     assert page.evaluate("[window.hurt, document.images.length]") == [None, 0]

@@ -6,13 +6,13 @@ import pytest
 from mwe_components.corpus.dates.periods import Periods
 from mwe_components.report import findings
 from mwe_components.report.lines import choose_lines
-from mwe_components.report.stories import axis_ticks, stories_of
+from mwe_components.report.summaries import axis_ticks, summaries_of
 from mwe_components.report.text import file_stems
 
 ONSET = {"onset": "1975", "onset_low": "1962", "onset_high": "1979"}
 
 
-def story(verdict, **cells):
+def summary(verdict, **cells):
     """Usage 2 has 0 of 10 occurrences in the 1950s, 6 of 10 in the 1970s and 9 of 10 after."""
     rows = {"period": ["1950", "1970", "1980"] * 2, "usage": [*"111222"]}
     timeline = pd.DataFrame(rows | {"count": [10, 4, 1, 0, 6, 9], "per_million": None})
@@ -23,11 +23,11 @@ def story(verdict, **cells):
     }
     tables = {name: table.assign(expression="red tape") for name, table in tables.items()}
     periods = {"start": "1950", "length": 10, "unit": "Y", "count": 4}
-    return stories_of(tables, {"periods": periods})[0]
+    return summaries_of(tables, {"periods": periods})[0]
 
 
 def test_an_emergence_is_dated_and_described():
-    told = story("emerged", **ONSET, trend="new", established="1950")
+    told = summary("emerged", **ONSET, trend="new", established="1950")
     assert told.onset == [1.2, 2.55, 3.0] and told.frequency[0] == "Occurrences"
     assert findings.headline(told) == "A new usage appears in 1975 (plausibly 1962 to 1979)."
     assert findings.certainty(told) == "Moderate evidence of change (q = 0.02)."
@@ -39,12 +39,14 @@ def test_an_emergence_is_dated_and_described():
 
 
 def test_a_shift_is_measured():
-    assert "from 0% of the occurrences before 1970 to 75%" in findings.headline(story("shifted"))
+    assert "from 0% of the occurrences before 1970 to 75%" in findings.headline(summary("shifted"))
 
 
 @pytest.mark.parametrize("cell", ["more", "less", "", None, float("nan")])
 def test_idiomaticity_is_mentioned_only_where_known(cell):
-    said = [s for s in findings.remarks(story("emerged", **ONSET, idiomatic=cell)) if "idiom" in s]
+    said = [
+        s for s in findings.remarks(summary("emerged", **ONSET, idiomatic=cell)) if "idiom" in s
+    ]
     known = cell in ("more", "less")
     assert said == [f"It looks {cell} idiomatic than the older usage."] * known
 
@@ -61,7 +63,7 @@ def test_lines_are_confident_telling_and_from_different_documents():
     ]
     lines = pd.DataFrame(rows, columns=["id", "date", "probability", "left"])
     lines = lines.assign(expression="red tape", usage="2", right="")
-    assert choose_lines(lines, [story("shifted")], 2) == {("red tape", "2"): ([2, 1], [6, 5])}
+    assert choose_lines(lines, [summary("shifted")], 2) == {("red tape", "2"): ([2, 1], [6, 5])}
 
 
 def test_ticks_are_round_years_or_starts_of_periods():
@@ -80,4 +82,4 @@ def test_file_names_are_safe_and_distinct():
     ("trend", "ending"), [("peaked", "and then rarer."), ("dipped", "and then more frequent.")]
 )
 def test_a_turn_in_frequency_is_told(trend, ending):
-    assert findings.remarks(story("shifted", trend=trend))[-1].endswith(ending)
+    assert findings.remarks(summary("shifted", trend=trend))[-1].endswith(ending)

@@ -30,8 +30,8 @@ def test_the_workbook_holds_every_table(reported):
 def test_saved_results_give_the_same_page(reported, folder, page_data):
     mwe.write_report(folder, jobs=1, figures=1)
     again, first = page_data(folder), page_data(reported.folder)
-    for story in first["stories"][1:]:
-        story["figure"] = None
+    for summary in first["summaries"][1:]:
+        summary["figure"] = None
     assert again == first
 
 
@@ -40,9 +40,9 @@ def test_renamed_usages_are_shown(folder, page_data):
     usages.loc[:1, "usage"] = ["stationery", "_bureaucracy"]
     usages.to_csv(folder / "usages.csv", index=False)
     mwe.write_report(folder, figures=1)
-    story = page_data(folder)["stories"][0]
-    assert story["headline"].startswith("A new usage, “_bureaucracy”, appears")
-    assert "Ministers" in story["usages"][1]["earliest"][0][2]
+    summary = page_data(folder)["summaries"][0]
+    assert summary["headline"].startswith("A new usage, “_bureaucracy”, appears")
+    assert "Ministers" in summary["usages"][1]["earliest"][0][2]
     assert "“_bureaucracy” (emerged): " in (folder / "figures/red-tape.svg").read_text("utf-8")
     sheet = pd.read_excel(folder / "results.xlsx", "occurrences", engine="openpyxl")
     assert "stationery" in set(sheet["usage"])
@@ -59,11 +59,11 @@ def test_new_results_remove_a_stale_report(reported, tmp_path):
 
 def test_what_is_shortened_is_said(folder, page_data, monkeypatch):
     monkeypatch.setattr(contents, "MOST_CANDIDATES", 5)
-    monkeypatch.setattr(contents, "_STORY_BYTES", 6000)
+    monkeypatch.setattr(contents, "_SUMMARY_BYTES", 6000)
     notes = mwe.write_report(folder, figures=0).notes
     data, page = page_data(folder), (folder / "report.html").read_text("utf-8")
-    assert len(data["candidates"]["rows"]) == 5 and 0 < len(data["stories"]) < 7
-    for said in ("lists 5 of", f"first {len(data['stories'])} of 7 traced", "--figures 7"):
+    assert len(data["candidates"]["rows"]) == 5 and 0 < len(data["summaries"]) < 7
+    for said in ("lists 5 of", f"first {len(data['summaries'])} of 7 traced", "--figures 7"):
         assert said in " ".join(notes) and said in page
 
 

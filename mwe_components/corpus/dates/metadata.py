@@ -9,38 +9,42 @@ from pathlib import Path
 
 from ...errors import MweError
 from ...settings import CorpusSettings
-from ..files.sheets import column_key
-from ..formats.rows import NO_FIELD, Fields, Part, date_fields
-from ..formats.tabular import table_entries
+from ..files.cells import column_key
+from ..formats.rows import NO_FIELD, Fields, InputFile, date_fields
+from ..formats.tables import table_entries
 
 _KEYS = ("file", "filename", "file_name", "path", "id", "doc_id", "name")
 _SUFFIX = re.compile(r"\.(txt|text|conllup?|cupt|vrt|vert|spacy)(\.(gz|xz|bz2))?$", re.IGNORECASE)
 
 
-def metadata_part(settings: CorpusSettings) -> Part:
+def metadata_file(settings: CorpusSettings) -> InputFile:
     """Give the rows of the table that `--metadata` names."""
     path = Path(str(settings.metadata))
     layouts = list(product(_key_columns(settings), date_fields(settings) or ["date"]))
     advice = " Name the columns of the metadata with --id-field and --date-field."
-    return Part(str(path), "row", partial(table_entries, path, layouts, advice, settings.encoding))
+    return InputFile(
+        str(path), "row", partial(table_entries, path, layouts, advice, settings.encoding)
+    )
 
 
 class Metadata:
     """Dates by name. A file matches with or without its suffix and the folders above it."""
 
-    def __init__(self, part: Part, settings: CorpusSettings, date_of: Callable[..., str | None]):
+    def __init__(
+        self, file: InputFile, settings: CorpusSettings, date_of: Callable[..., str | None]
+    ):
         self._dates: dict[str, str | None] = {}
         self._tails: dict[str, set[str]] = {}
         columns = list(map(column_key, _key_columns(settings)))
-        for place, row, _ in part.entries():
+        for place, row, _ in file.entries():
             cells = {column_key(name): cell.strip() for name, cell in row.items()}
             key = next(cells[column] for column in columns if column in cells)
             try:
-                date = date_of(part, place, row, Fields.among(tuple(row), settings))
+                date = date_of(file, place, row, Fields.among(tuple(row), settings))
                 if key:
                     self._add(_normal(key), date)
             except MweError as error:
-                raise part.fault(place, error) from None
+                raise file.fault(place, error) from None
 
     def _add(self, key: str, date: str | None) -> None:
         if self._dates.setdefault(key, date) != date:

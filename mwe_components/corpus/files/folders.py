@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ...errors import MweError
-from .files import format_of
+from .opening import format_of
 from .ownership import owned_names, records_in
 
 logger = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from os import PathLike
 from unicodedata import normalize
 
 from ...errors import MweError
-from .sheets import Row, column_key
-from .tables import TITLE_ROWS, read_records, read_rows
+from .cells import Row, column_key
+from .headers import TITLE_ROWS, read_records, read_rows
 
 _HEADINGS = ("expression", "expressions", "target", "targets")
 

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, DocBin
 from ...errors import MweError
 from ...settings import CorpusSettings
 from ..files import limits
-from ..files.files import open_bytes
+from ..files.opening import open_bytes
 from ..tokenize.annotator import load_pipeline
 from .rows import Entry
 

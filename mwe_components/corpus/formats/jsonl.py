@@ -8,7 +8,7 @@ from typing import Any
 from ...errors import MweError
 from ...settings import CorpusSettings
 from ..files import limits
-from ..files.files import lines_of, open_text
+from ..files.opening import lines_of, open_text
 from .rows import Entry
 
 _decode = json.JSONDecoder().raw_decode  # for short lines, twice as quick as `json.loads`

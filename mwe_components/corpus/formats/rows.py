@@ -10,8 +10,8 @@ from ...errors import MweError
 from ...matching.lexicon import fold
 from ...settings import CorpusSettings
 from ..files import limits
-from ..files.sheets import cell_text, column_key, whole_number
-from ..files.tables import unguard
+from ..files.cells import cell_text, column_key, whole_number
+from ..files.headers import unguard
 
 # What every reader yields for a document: its place in the file, its fields, and its content
 # (text, `Lines` or a Doc), unless the content is among the fields.
@@ -34,7 +34,7 @@ class Text(NamedTuple):
     document: Document
 
 
-class Part(NamedTuple):
+class InputFile(NamedTuple):
     """A file or a DataFrame, which can be read more than once. `unit` is line, row or such."""
 
     name: str

@@ -9,10 +9,10 @@ from pathlib import Path, PurePath
 
 from ...errors import MweError
 from ...settings import CorpusSettings
-from ..dates.dates import AmbiguousDateError, parse_date
+from ..dates.parsing import AmbiguousDateError, parse_date
 from ..files import limits
-from ..files.files import lines_of, open_text, uncompressed
-from .rows import Entry, Part
+from ..files.opening import lines_of, open_text, uncompressed
+from .rows import Entry, InputFile
 
 # The longest reading of each run of digits comes first. In 1990_01, 01 may be a serial number.
 _NUMBER = re.compile(
@@ -23,9 +23,9 @@ _NUMBER = re.compile(
 _FIRST_YEAR = "1000"
 
 
-def text_parts(
+def text_inputs(
     paths: Sequence[Path], roots: Sequence[str], settings: CorpusSettings
-) -> Iterator[Part]:
+) -> Iterator[InputFile]:
     """Give each file the fields `id`, `date`, `name` and `folder`.
 
     The id is the path, without its suffix, from the folder that holds all the roots.
@@ -48,7 +48,7 @@ def text_parts(
         by_name, by_folder = own[0] if own else "", outer[-1] if outer else ""
         date = by_folder if by_folder.startswith(by_name) else by_name  # the more precise
         row = {"id": name.as_posix(), "date": date, "name": by_name, "folder": by_folder}
-        yield Part(str(path), "line", partial(_read, path, row, settings))
+        yield InputFile(str(path), "line", partial(_read, path, row, settings))
 
 
 def _read(path: Path, row: Mapping[str, str], settings: CorpusSettings) -> Iterator[Entry]:

@@ -18,8 +18,8 @@ from ...arrays.arrow import flags
 from ...errors import MweError
 from ...matching.tokens import Tokens
 from ...settings import CorpusSettings
-from ..files.files import open_text
-from ..files.sheets import column_key
+from ..files.cells import column_key
+from ..files.opening import open_text
 from .blocks import Block, Layout
 from .rows import Entry, date_fields
 from .token_lines import chunks_of, split_documents

@@ -18,7 +18,7 @@ from ...errors import MweError
 from ...settings import CorpusSettings
 from ..tokenize.annotator import load_pipeline
 from ..tokenize.batches import Batch
-from .store import Shard, read_manifest
+from .corpus import Shard, read_manifest
 
 
 @dataclass(frozen=True)

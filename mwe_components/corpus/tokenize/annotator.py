@@ -17,8 +17,8 @@ from ...errors import MweError
 from ...matching.tokens import Tokens
 from ..formats.rows import Text
 from .batches import Batch
+from .chunks import ChunkTokenizer
 from .splitting import passages, tokenize
-from .tokenizer import ChunkTokenizer
 
 _DEFAULT_LANGUAGE = "en"
 

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints
 from ...arrays.arrow import places_in
-from ...arrays.sparse import cross_count, rows_of
+from ...arrays.sparse import cell_rows, cross_count
 from ...matching.lexicon import fold, lemmatizer
 from ...parallel.workers import Workers, in_threads
 from ..evidence import fixedness
@@ -29,7 +29,7 @@ def lemma_pairs(
     lemmas, lemma_of = _lemmas(streams, workers)
     size, forms = len(lemmas), len(lemma_of)
     keys, candidates = np.unique(lemma_of[first] * size + lemma_of[second], return_inverse=True)
-    cells = rows_of(bigrams), bigrams.indices
+    cells = cell_rows(bigrams), bigrams.indices
     left, right = lemma_of[cells[0]], lemma_of[cells[1]]
     rows = pd.Index(keys).get_indexer(left * size + right)
 

@@ -20,7 +20,7 @@ from ...parallel.workers import Workers, in_threads
 from ..association import Contingency
 from .bigram_lemmas import lemma_pairs
 from .counts import Counts
-from .streams import Part, Streams, flags_of, neighbours_of
+from .streams import StreamFile, Streams, flags_of, neighbours_of
 from .tally import SavedTally, Tally, add_up
 
 # Neighbours are noted at no more than this many evenly spaced positions of a corpus.
@@ -70,7 +70,7 @@ def count_ngrams(
 
 
 def _tally(
-    length: int, max_length: int, size: int, stride: int, part: Part
+    length: int, max_length: int, size: int, stride: int, part: StreamFile
 ) -> tuple[SavedTally, tuple[Ints, ...]]:
     """Tally one shard's n-grams, and leave their positions and keys for the next length.
 

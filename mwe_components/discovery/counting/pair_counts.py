@@ -19,7 +19,7 @@ from ...settings import DiscoverySettings
 from ..association import Contingency
 from ..evidence import fixedness
 from .counts import Counts, LemmaPairs
-from .streams import Part, Streams, flags_of, neighbours_of
+from .streams import StreamFile, Streams, flags_of, neighbours_of
 from .tally import SavedTally, Tally, add_up
 
 
@@ -71,7 +71,7 @@ class _Wanted:
     pattern: str
     allowed: Bools
 
-    def read(self, part: Part) -> tuple[dict[str, Any], Ints, Ints, Ints]:
+    def read(self, part: StreamFile) -> tuple[dict[str, Any], Ints, Ints, Ints]:
         """Return a shard's arrays, and its pairs' lemmas (2 × n), positions (2 × n), documents."""
         saved = part.load()
         lemmas = part.numbers[saved["parts"]].astype(np.int64)
@@ -81,7 +81,7 @@ class _Wanted:
         return saved, lemmas[:, kept], members, documents
 
 
-def _tally(wanted: _Wanted, part: Part) -> SavedTally:
+def _tally(wanted: _Wanted, part: StreamFile) -> SavedTally:
     saved, (first, second), members, documents = wanted.read(part)
     start, end = np.sort(members, axis=0)
     flags = flags_of(saved, start, end) | {"adjacent": end - start <= 1}
@@ -89,7 +89,7 @@ def _tally(wanted: _Wanted, part: Part) -> SavedTally:
     return tally.save(part.stem.with_suffix(".tally"))
 
 
-def _profiles(wanted: _Wanted, frequent: Ints, part: Part) -> list[csr_array]:
+def _profiles(wanted: _Wanted, frequent: Ints, part: StreamFile) -> list[csr_array]:
     """Count, in each slot, the candidates' forms and the lemmas' forms; then the neighbours."""
     saved, lemmas, members, documents = wanted.read(part)
     size, weights, forms = len(wanted.allowed), saved["weights"][documents], saved["words"][members]

@@ -77,7 +77,7 @@ class Stream:
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class StreamFile:
     """What a worker needs to read a stream: `numbers` turns its words into the corpus's."""
 
     stem: Path
@@ -97,7 +97,7 @@ class Streams:
 
     lang: str
     each: Sequence[Stream]
-    parts: Sequence[Part]
+    parts: Sequence[StreamFile]
     vocabulary: pa.Array
 
     @classmethod
@@ -109,7 +109,7 @@ class Streams:
         ends = np.cumsum([len(stream.vocabulary) for stream in streams])
         offsets = bounds_of([stream.length for stream in streams]).tolist()
         parts = [
-            Part(stream.stem, own, offset, stream.patterns)
+            StreamFile(stream.stem, own, offset, stream.patterns)
             for stream, own, offset in zip(streams, np.split(numbers, ends), offsets, strict=False)
         ]
         return cls(lang, streams, parts, coded.dictionary.take(order))
@@ -133,7 +133,7 @@ class Streams:
         return among(self.vocabulary, stop_words(self.lang))
 
 
-def spell(vocabulary: pa.Array, words: Ints) -> pa.Array:
+def join_words(vocabulary: pa.Array, words: Ints) -> pa.Array:
     """Join each row of word numbers with spaces. A span of one word has an empty first part."""
     space = pa.scalar(" ", pa.large_string())
     return pc.ascii_ltrim(pc.binary_join_element_wise(*map(vocabulary.take, words.T), space), " ")

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints, ranges, rank_in_run
-from ...arrays.sparse import cells_of, rows_of
+from ...arrays.sparse import cell_rows, cells_of
 
 _SCRATCH_CELLS = 1 << 23
 
@@ -42,7 +42,7 @@ def compare(
     """Return m_z for the cells `[first, second]` of a table of counts, and their top rivals."""
     marginals = table.sum(axis=1) * 1.0, table.sum(axis=0) * 1.0
     spaces, space_of = _spaces(first, second, sets)
-    rows, sums = rows_of(table), np.zeros((spaces.shape[1], 3))
+    rows, sums = cell_rows(table), np.zeros((spaces.shape[1], 3))
     commonest: list[Ints] = [np.empty((2, 0), np.int64)]
     for block, cells, holders in _attested(table, spaces, sets):
         counts = table.data.take(cells).astype(float)
@@ -104,7 +104,7 @@ def _commonest(cells: Ints, counts: Floats, holders: csr_array, limit: int) -> t
     """Pair each space with its commonest cells. Ties go to the earlier cell."""
     order = np.lexsort((cells, -counts))
     by_space = holders[order].tocsc()  # which keeps that order within each space
-    owners = rows_of(by_space.T)
+    owners = cell_rows(by_space.T)
     kept = np.flatnonzero(rank_in_run(owners) < limit)
     return owners[kept], cells[order[by_space.indices[kept]]]
 
@@ -132,7 +132,7 @@ def _attested(
     for low in range(0, len(firsts), step):
         block = slice(*first_of.searchsorted([low, low + step]))
         asking = sets[1].members[spaces[1, block]]
-        askers = rows_of(asking)
+        askers = cell_rows(asking)
         asked = (first_of[block] - low)[askers] * width + asking.indices
         scratch[asked] = np.arange(len(asked), dtype=np.int32)
         ones = np.ones(len(asked))
@@ -142,7 +142,9 @@ def _attested(
         starts = table.indptr[members.indices]
         lengths = table.indptr[members.indices + 1] - starts
         cells = ranges(starts, lengths)
-        met = scratch.take(np.repeat(rows_of(members) * width, lengths) + table.indices.take(cells))
+        met = scratch.take(
+            np.repeat(cell_rows(members) * width, lengths) + table.indices.take(cells)
+        )
         hits = np.flatnonzero(met >= 0)
         scratch[asked] = -1
         yield block, cells[hits], requests[met[hits]]

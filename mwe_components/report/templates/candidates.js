@@ -14,18 +14,18 @@ function setUpCandidates({ columns, rows, lines }) {
     ["candidate-search", "pattern", "candidate-table", "previous-page", "next-page"].map(byId);
   const [EXPRESSION, PATTERN] = ["expression", "pattern"].map((name) => columns.indexOf(name));
   const searchable = rows.map((row) => folded(row[EXPRESSION]));
-  const traced = new Map(data.stories.map((story, index) => [story.expression.toLowerCase(), index]));
+  const traced = new Map(data.summaries.map((summary, index) => [summary.expression.toLowerCase(), index]));
   const kind = (name) => (TEXT_COLUMNS.includes(name) ? name : "number");
   const collator = new Intl.Collator();
   const order = [...rows.keys()];
   let matching, start;
 
   function expander(index) {
-    const story = traced.get(rows[index][EXPRESSION]);
+    const summary = traced.get(rows[index][EXPRESSION]);
     let examples;
     function toggle({ currentTarget: button }) {
       examples ??= html("tr", { class: "examples" }, html("td", { colspan: columns.length },
-        concordance(lines[index] ?? []), story !== undefined && storyLink(story, "Its usages over time")));
+        concordance(lines[index] ?? []), summary !== undefined && summaryLink(summary, "Its usages over time")));
       if (examples.isConnected) examples.remove();
       else button.closest("tr").after(examples);
       button.setAttribute("aria-expanded", examples.isConnected);

@@ -10,8 +10,8 @@ const colour = (usage) => cycled(data.colours, usage);
 const label = (x, y, anchor, text, more = {}) =>
   svg("text", { x, y, "text-anchor": anchor, ...more }, text);
 const rule = (d, stroke) => svg("path", { d, stroke, fill: "none" });
-const totals = (story, name) =>
-  story.attested.map((_, i) => sum(story.usages.map((usage) => usage[name][i])));
+const totals = (summary, name) =>
+  summary.attested.map((_, i) => sum(summary.usages.map((usage) => usage[name][i])));
 const estimate = (usage, i) =>
   `${usage.shares[i]}% (${usage.low[i]}–${usage.high[i]}), n = ${number(usage.counts[i])}`;
 
@@ -31,11 +31,11 @@ const key = (usage) =>
     curve(usage, [[0, 5], [30, 5]], [[15, 5]]));
 
 // A bar for each attested period, divided among the usages.
-function bars(story, name, x, y) {
+function bars(summary, name, x, y) {
   const step = x(1) - x(0);
-  const floors = story.attested.map(() => 0);
-  return story.usages.map((usage, n) => {
-    const boxes = story.attested.map((period, i) => {
+  const floors = summary.attested.map(() => 0);
+  return summary.usages.map((usage, n) => {
+    const boxes = summary.attested.map((period, i) => {
       const bottom = y(floors[i]);
       floors[i] += usage[name][i];
       return `M${x(period + 0.1)} ${bottom}V${y(floors[i])}h${0.8 * step}V${bottom}z`;
@@ -44,14 +44,14 @@ function bars(story, name, x, y) {
   });
 }
 
-function smallChart(story) {
+function smallChart(summary) {
   const x = (time) => (240 * time) / data.periods.length;
-  const most = Math.max(...totals(story, "frequency")) || 1;
-  const name = `Frequency of each usage of ${story.expression} over time`;
+  const most = Math.max(...totals(summary, "frequency")) || 1;
+  const name = `Frequency of each usage of ${summary.expression} over time`;
   return svg("svg", { viewBox: "0 0 240 76", role: "img", "aria-label": name },
-    bars(story, "frequency", x, (value) => 60 - (54 * value) / most),
+    bars(summary, "frequency", x, (value) => 60 - (54 * value) / most),
     rule("M0 60.5H240", "#c6c3bb"),
-    story.onset && rule(`M${x(story.onset[1])} 0V64`, INK),
+    summary.onset && rule(`M${x(summary.onset[1])} 0V64`, INK),
     label(0, 75, "start", data.periods[0]),
     label(240, 75, "end", data.periods.at(-1)));
 }
@@ -61,50 +61,50 @@ function roundUp(value) {
   return unit * [1, 2, 3, 4, 5, 6, 8, 10].find((size) => size * unit >= value);
 }
 
-function onsetMark(story, x, top, bottom) {
-  const [low, onset, high] = story.onset.map(x);
-  const place = story.onset[1] / data.periods.length;
+function onsetMark(summary, x, top, bottom) {
+  const [low, onset, high] = summary.onset.map(x);
+  const place = summary.onset[1] / data.periods.length;
   const anchor = place > 0.8 ? "end" : place < 0.2 ? "start" : "middle";
   return svg("g", { class: "onset" },
     rule(`M${onset} ${top}V${bottom}M${low} ${top - 4}v8m0-4H${high}m0-4v8`, INK),
-    label(onset, top - 8, anchor, `onset ${story.onsetDate}`, { class: "strong" }));
+    label(onset, top - 8, anchor, `onset ${summary.onsetDate}`, { class: "strong" }));
 }
 
-function largeChart(story, width) {
+function largeChart(summary, width) {
   const [left, right] = [42, width - 6];
   const x = (time) => left + ((right - left) * time) / data.periods.length;
   const step = x(1) - x(0);
-  const most = roundUp(Math.max(...totals(story, "frequency")) || 1);
+  const most = roundUp(Math.max(...totals(summary, "frequency")) || 1);
   const share = (value) => 250 - 1.96 * value;
   const rate = (value) => 410 - (90 * value) / most;
-  const points = (values) => values.map((value, i) => [x(story.attested[i] + 0.5), share(value)]);
+  const points = (values) => values.map((value, i) => [x(summary.attested[i] + 0.5), share(value)]);
   const level = (y, text) => [rule(`M${left} ${y}H${right}`, "#e9e7e1"), label(left - 6, y + 4, "end", text)];
-  const counts = totals(story, "counts");
+  const counts = totals(summary, "counts");
   const roomy = step >= 7 * String(Math.max(...counts)).length + 2;
   const ticks = data.ticks[width < 600 ? "narrow" : "wide"];
-  const name = `Usages of ${story.expression} over time. The table below has the numbers.`;
+  const name = `Usages of ${summary.expression} over time. The table below has the numbers.`;
   return svg("svg", { viewBox: `0 0 ${width} 436`, role: "img", "aria-label": name },
     label(0, 14, "start", "Share of each usage, with 95% interval", { class: "strong" }),
     [0, 25, 50, 75, 100].map((value) => level(share(value), `${value}%`)),
-    story.usages.map((usage, n) => svg("polygon", {
+    summary.usages.map((usage, n) => svg("polygon", {
       points: [...points(usage.low), ...points(usage.high).reverse()].join(" "),
       fill: colour(n), opacity: 0.12,
     })),
-    story.usages.map((usage, n) => curve(n, points(usage.shares), step > 7 ? points(usage.shares) : [])),
-    story.onset && onsetMark(story, x, 44, 250),
+    summary.usages.map((usage, n) => curve(n, points(usage.shares), step > 7 ? points(usage.shares) : [])),
+    summary.onset && onsetMark(summary, x, 44, 250),
     step >= 11 && label(left - 6, 271, "end", "n"),
     step >= 11 && counts.map((count, i) => {
-      const middle = x(story.attested[i] + 0.5);
+      const middle = x(summary.attested[i] + 0.5);
       return roomy
         ? label(middle, 271, "middle", count)
         : label(middle, 265, "end", count, { transform: `rotate(-90 ${middle} 261)` });
     }),
-    label(0, 304, "start", story.unit, { class: "strong" }),
+    label(0, 304, "start", summary.unit, { class: "strong" }),
     [0, most / 2, most].map((value) => level(rate(value), value.toLocaleString("en", { notation: "compact" }))),
-    bars(story, "frequency", x, rate),
+    bars(summary, "frequency", x, rate),
     ticks.map(([time, date]) => [rule(`M${x(time)} 410v5`, "#59636e"), label(x(time), 429, "middle", date)]),
-    story.attested.map((period, i) =>
+    summary.attested.map((period, i) =>
       svg("rect", { class: "hover", x: x(period), y: 50, width: step, height: 360 },
         svg("title", {}, `From ${data.periods[period]}`,
-          story.usages.map((usage) => `\n${usage.label}: ${estimate(usage, i)}`)))));
+          summary.usages.map((usage) => `\n${usage.label}: ${estimate(usage, i)}`)))));
 }

@@ -11,8 +11,8 @@ from ...arrays import Floats, Ints
 from ...settings import TraceSettings
 from ..context.methods import PAPER
 from ..verdict.emergence import EMERGED, FAR_APART, SEPARATED, Change, Evidence, judge
-from .design import Design
-from .mixture import Mixture, Observations, climb, floored_log, held_out, normalise
+from .mixture import Mixture, Observations, floored_log, held_out, normalise, run_em
+from .preparation import PreparedSample
 
 _MOST_USAGES = 5
 _LEAST_GAIN = 0.25  # in held-out log likelihood per occurrence, for each usage after the second
@@ -24,7 +24,7 @@ _LATE_STARTS = (0.1, 0.3, 0.55, 0.8)
 class Fit:
     """A solution, oldest usage first. Usage k stands for the anchor `order[k]`, if there is one."""
 
-    seen: Observations
+    observed: Observations
     posteriors: Floats
     order: Ints
     evidence: Evidence
@@ -37,7 +37,7 @@ class Fit:
     @cached_property
     def mixture(self) -> Mixture:
         """The parameters, as a single restart."""
-        return Mixture.maximise(self.seen, self.posteriors[:, :, None])
+        return Mixture.maximise(self.observed, self.posteriors[:, :, None])
 
     @cached_property
     def change(self) -> Change:
@@ -47,7 +47,7 @@ class Fit:
     @property
     def shares(self) -> Floats:
         """Each usage's overall share."""
-        return self.seen.weights @ self.posteriors / self.seen.weights.sum()
+        return self.observed.weights @ self.posteriors / self.observed.weights.sum()
 
     @property
     def quality(self) -> float:
@@ -67,7 +67,7 @@ class Fit:
 class Fitter:
     """Fits one expression. `ticks` and `frames` cover its dated occurrences, which come first."""
 
-    design: Design
+    prepared: PreparedSample
     ticks: Ints
     frames: sparse.csr_array
     settings: TraceSettings
@@ -79,39 +79,39 @@ class Fitter:
         Change is looked for with topic damped. Where there is none, the usages may still be senses
         that only topic tells apart, so they are fitted again at full weight.
         """
-        fit = self.fit(self.design.damped, usages or 2)
+        fit = self.fit(self.prepared.damped, usages or 2)
         if usages is None:
             fit = self._grown(fit)
         change = fit.change
         if self._changed(fit):
             return fit, change
-        if self.design.topical.any() and fit.usages == (usages or 2):
-            fit = self.fit(self.design.seen, fit.usages)
+        if self.prepared.topical.any() and fit.usages == (usages or 2):
+            fit = self.fit(self.prepared.observed, fit.usages)
         if usages is None and (fit.separation < SEPARATED or _splits_by_era(fit)):
-            fit = self.fit(self.design.seen, 1)
+            fit = self.fit(self.prepared.observed, 1)
         return fit, replace(change, usage=None)
 
-    def fit(self, seen: Observations, usages: int) -> Fit:
+    def fit(self, observed: Observations, usages: int) -> Fit:
         """Run every restart a short way, and the best one to the end."""
-        posteriors = self._starts(seen, usages)
+        posteriors = self._starts(observed, usages)
         short, long = ((300, 1e-6),) * 2 if self.exact else ((12, 1e-3), (60, 1e-4))
-        posteriors, trace = climb(seen, posteriors, *short)
-        posteriors, _ = climb(seen, posteriors[:, :, [trace[-1].argmax()]], *long)
+        posteriors, trace = run_em(observed, posteriors, *short)
+        posteriors, _ = run_em(observed, posteriors[:, :, [trace[-1].argmax()]], *long)
 
         dated = slice(len(self.ticks))
-        mass = posteriors[dated, :, 0] * seen.weights[dated, None]
+        mass = posteriors[dated, :, 0] * observed.weights[dated, None]
         order = np.argsort((self.ticks @ mass + self.ticks[-1] * 1e-9) / (mass.sum(axis=0) + 1e-9))
         posteriors = posteriors[:, order, 0]
-        by_bags, by_vectors = held_out(seen, posteriors, self.design.documents)
+        by_bags, by_vectors = held_out(observed, posteriors, self.prepared.documents)
         evidence = Evidence(
             self.ticks,
-            self.design.weights[dated],
+            self.prepared.weights[dated],
             posteriors[dated],
             (by_bags + by_vectors)[dated],
             by_vectors[dated],
             self.frames,
         )
-        return Fit(seen, posteriors, order, evidence)
+        return Fit(observed, posteriors, order, evidence)
 
     @property
     def exact(self) -> bool:
@@ -124,7 +124,7 @@ class Fitter:
     def _grown(self, fit: Fit) -> Fit:
         """Add usages while each is distinct, explains much more, and hides no emergence."""
         while fit.usages < _MOST_USAGES and fit.separation >= SEPARATED:
-            larger = self.fit(fit.seen, fit.usages + 1)
+            larger = self.fit(fit.observed, fit.usages + 1)
             emerged = [
                 self._changed(each) and each.change.verdict == EMERGED for each in (fit, larger)
             ]
@@ -137,9 +137,9 @@ class Fitter:
             fit = larger
         return fit
 
-    def _starts(self, seen: Observations, usages: int) -> Floats:
+    def _starts(self, observed: Observations, usages: int) -> Floats:
         """Start at random. Beyond the paper, also from a late usage and from the vectors' axes."""
-        size, restarts = len(seen.weights), self.settings.restarts if usages > 1 else 1
+        size, restarts = len(observed.weights), self.settings.restarts if usages > 1 else 1
         starts = self.random.gamma(10 if self.exact else 3, size=(size, usages, restarts))
         starts /= starts.sum(axis=1, keepdims=True)
         if not self.exact:
@@ -147,12 +147,12 @@ class Fitter:
             late = np.linspace(0, 1, size)[:, None] > _LATE_STARTS[:dated]
             starts[:, 0, :dated] += 2 * ~late
             starts[:, -1, :dated] += late
-            axes = seen.vectors[:, : restarts - dated]
+            axes = observed.vectors[:, : restarts - dated]
             starts[:, 0, dated : dated + axes.shape[1]] += 3 * (axes > 0)
-        anchored = np.flatnonzero(seen.anchors >= 0)
+        anchored = np.flatnonzero(observed.anchors >= 0)
         if len(anchored):  # half of the restarts begin from the examples alone
             starts[:, :, ::2] = 1
-            starts[anchored] = np.eye(usages)[seen.anchors[anchored], :, None]
+            starts[anchored] = np.eye(usages)[observed.anchors[anchored], :, None]
         return starts / starts.sum(axis=1, keepdims=True)
 
 

@@ -70,17 +70,19 @@ class Mixture:
     variance: Floats  # (restarts,), the same for every usage and dimension
 
     @classmethod
-    def maximise(cls, seen: Observations, posteriors: Floats) -> "Mixture":
+    def maximise(cls, observed: Observations, posteriors: Floats) -> "Mixture":
         """The M step. A period that nothing informs gets the overall shares."""
-        mass = posteriors * seen.weights[:, None, None]
+        mass = posteriors * observed.weights[:, None, None]
         totals = mass.sum(axis=0)
-        shares = _times(seen.pooling, _times(seen.by_period, mass))
+        shares = _times(observed.pooling, _times(observed.by_period, mass))
         shares[~shares.any(axis=(1, 2))] = totals
-        features = _times(seen.by_feature, mass) + seen.smoothing[:, None, None]
-        features /= np.maximum(_times(seen.by_bag, features), _TINY)[seen.bags]
-        means = _times(seen.vectors.T, mass) / (totals + _VECTOR_PRIOR)
-        scatter = seen.weights @ seen.norms - (means**2 * (totals + _VECTOR_PRIOR)).sum(axis=(0, 1))
-        variance = np.maximum(scatter / (seen.weights.sum() * max(len(means), 1)), 1e-3)
+        features = _times(observed.by_feature, mass) + observed.smoothing[:, None, None]
+        features /= np.maximum(_times(observed.by_bag, features), _TINY)[observed.bags]
+        means = _times(observed.vectors.T, mass) / (totals + _VECTOR_PRIOR)
+        scatter = observed.weights @ observed.norms - (means**2 * (totals + _VECTOR_PRIOR)).sum(
+            axis=(0, 1)
+        )
+        variance = np.maximum(scatter / (observed.weights.sum() * max(len(means), 1)), 1e-3)
         return cls(shares / shares.sum(axis=1, keepdims=True), features, means, variance)
 
     def coefficients(self, exponents: Floats) -> tuple[Floats, Floats, Floats]:
@@ -89,28 +91,28 @@ class Mixture:
         offsets = -(slopes * self.means).sum(axis=0) / 2
         return exponents[:, None, None] * floored_log(self.features), slopes, offsets
 
-    def expect(self, seen: Observations) -> tuple[Floats, Floats]:
+    def expect(self, observed: Observations) -> tuple[Floats, Floats]:
         """The E step: return p(S|Y, W), and each restart's objective.
 
         That is the log likelihood, plus the log of the priors that smoothing implies.
         """
-        logs, slopes, offsets = self.coefficients(seen.exponents)
-        joint = _times(seen.counts, logs) + floored_log(self.shares)[seen.periods]
-        objective = np.tensordot(seen.smoothing, logs, 1).sum(axis=0)
+        logs, slopes, offsets = self.coefficients(observed.exponents)
+        joint = _times(observed.counts, logs) + floored_log(self.shares)[observed.periods]
+        objective = np.tensordot(observed.smoothing, logs, 1).sum(axis=0)
         if len(slopes):
-            joint += _times(seen.vectors, slopes) + offsets
-            spread = seen.weights @ seen.norms / self.variance
-            spread += seen.weights.sum() * len(slopes) * np.log(self.variance)
+            joint += _times(observed.vectors, slopes) + offsets
+            spread = observed.weights @ observed.norms / self.variance
+            spread += observed.weights.sum() * len(slopes) * np.log(self.variance)
             objective += _VECTOR_PRIOR * offsets.sum(axis=0) - _VECTOR_WEIGHT * spread / 2
-        anchored = np.flatnonzero(seen.anchors >= 0)
-        ruled_out = np.arange(joint.shape[1]) != seen.anchors[anchored, None]
+        anchored = np.flatnonzero(observed.anchors >= 0)
+        ruled_out = np.arange(joint.shape[1]) != observed.anchors[anchored, None]
         joint[anchored] += np.where(ruled_out, -np.inf, 0)[:, :, None]
         posteriors, likelihoods = normalise(joint)
-        return posteriors, objective + seen.weights @ likelihoods
+        return posteriors, objective + observed.weights @ likelihoods
 
 
-def climb(
-    seen: Observations, posteriors: Floats, steps: int, tolerance: float
+def run_em(
+    observed: Observations, posteriors: Floats, steps: int, tolerance: float
 ) -> tuple[Floats, Floats]:
     """Run EM until no restart gains `tolerance` per occurrence.
 
@@ -118,39 +120,39 @@ def climb(
     """
     trace = []
     for step in range(steps):
-        posteriors, objective = Mixture.maximise(seen, posteriors).expect(seen)
+        posteriors, objective = Mixture.maximise(observed, posteriors).expect(observed)
         trace.append(objective)
-        if step and np.abs(objective - trace[-2]).max() < tolerance * seen.weights.sum():
+        if step and np.abs(objective - trace[-2]).max() < tolerance * observed.weights.sum():
             break
     return posteriors, np.array(trace)
 
 
-def held_out(seen: Observations, posteriors: Floats, documents: Ints) -> tuple[Floats, Floats]:
+def held_out(observed: Observations, posteriors: Floats, documents: Ints) -> tuple[Floats, Floats]:
     """Return log p(context|S) by the bags and by the vectors, each (occurrences, usages).
 
     Each occurrence is scored without its date, by parameters that never saw its document. So a
     usage gets no credit for the words that only its own examples have.
     """
-    mass = posteriors * seen.weights[:, None]
+    mass = posteriors * observed.weights[:, None]
     by_document = summing(documents, documents.max() + 1)
-    entries = seen.counts.tocoo()
+    entries = observed.counts.tocoo()
     rows, features = entries.coords
-    cells = np.unique(documents[rows] * len(seen.bags) + features, return_inverse=True)[1]
+    cells = np.unique(documents[rows] * len(observed.bags) + features, return_inverse=True)[1]
     own = (summing(cells, len(cells)) @ (entries.data[:, None] * mass[rows]))[cells]
-    counts = seen.by_feature @ mass + seen.smoothing[:, None]
+    counts = observed.by_feature @ mass + observed.smoothing[:, None]
     # Without smoothing, a feature that only this document has would rule out every usage.
-    logs = np.log(np.maximum(counts[features] - own, 1e-3)) * seen.exponents[features, None]
+    logs = np.log(np.maximum(counts[features] - own, 1e-3)) * observed.exponents[features, None]
     by_bags = summing(rows, len(mass)) @ (entries.data[:, None] * logs)
-    sizes = (seen.counts @ seen.by_bag.T).toarray()[:, :, None]
-    totals = seen.by_bag @ counts - _times(by_document, sizes * mass[:, None])[documents]
-    exponents = (seen.by_bag @ seen.exponents) / np.maximum(seen.by_bag.sum(axis=1), 1)
+    sizes = (observed.counts @ observed.by_bag.T).toarray()[:, :, None]
+    totals = observed.by_bag @ counts - _times(by_document, sizes * mass[:, None])[documents]
+    exponents = (observed.by_bag @ observed.exponents) / np.maximum(observed.by_bag.sum(axis=1), 1)
     by_bags -= (sizes * exponents[:, None] * np.log(np.maximum(totals, 1e-3))).sum(axis=1)
 
-    sums = seen.vectors[:, :, None] * mass[:, None]
+    sums = observed.vectors[:, :, None] * mass[:, None]
     others = mass.sum(axis=0) - (by_document @ mass)[documents] + _VECTOR_PRIOR
     means = (sums.sum(axis=0) - _times(by_document, sums)[documents]) / others[:, None]
-    [variance] = Mixture.maximise(seen, posteriors[:, :, None]).variance
-    distances = ((seen.vectors[:, :, None] - means) ** 2).sum(axis=1)
+    [variance] = Mixture.maximise(observed, posteriors[:, :, None]).variance
+    distances = ((observed.vectors[:, :, None] - means) ** 2).sum(axis=1)
     return by_bags, -_VECTOR_WEIGHT / 2 * (distances / variance + means.shape[1] * np.log(variance))
 
 

@@ -4,7 +4,7 @@ Each occurrence gets a priority from a hash of its place, and the first in each 
 the sample does not depend on sharding, on the processes, or on what else is traced.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,15 +12,14 @@ import pandas as pd
 
 from ...arrays import Ints, rank_in_run
 from ...corpus.dates.periods import Periods
-from ...corpus.store.store import Corpus, Shard
-from ...matching.matches import Matches
+from ...corpus.store.corpus import Corpus, Shard
+from ...matching.matches import Find
 from ...matching.notation import plain_name
 from ...matching.words import Words
 from ...parallel.workers import Workers
 from ..context.contexts import Contexts
 from ..context.methods import PAPER, Method
 
-Find = Callable[[Words], Matches]
 # A labelled occurrence: its expression's plain name, the id of its document, and its start.
 Place = tuple[str, str, int]
 
@@ -86,7 +85,7 @@ class Sampler:
         return sample[self._keep(sample.rows)]
 
     def _from_shard(self, shard: Shard) -> Sample:
-        matches = dated(self.find(Words.of(shard.load())))
+        matches = self.find(Words.of(shard.load())).dated()
         tokens, documents = matches.words.tokens, matches.documents
         ids = np.array([document.id for document in tokens.documents], object)
         dates = np.array([document.date or self.periods.start for document in tokens.documents])
@@ -103,15 +102,15 @@ class Sampler:
             }
         )
         # A document's later occurrences wait until every other document has had its turn.
-        turns = rows.groupby([matches.expressions.codes, documents]).cumcount()
+        ranks = rows.groupby([matches.expressions.codes, documents]).cumcount()
         salt = pd.util.hash_array(starts + (self.method.settings.seed << 32) % 2**63)
-        luck = pd.util.hash_array(rows["document"].to_numpy() ^ salt) / 2.0**64
-        rows["priority"] = (turns + luck) / rows["weight"]
+        lottery = pd.util.hash_array(rows["document"].to_numpy() ^ salt) / 2.0**64
+        rows["priority"] = (ranks + lottery) / rows["weight"]
         if self.labels:
             names = matches.expressions.compact().map(plain_name).to_list()
             places = zip(names, ids[documents], starts.tolist(), strict=True)
             rows["usage"] = pd.Series([self.labels.get(place, "") for place in places], dtype="str")
-        totals = rows.assign(count=rows["weight"], documents=turns == 0)
+        totals = rows.assign(count=rows["weight"], documents=ranks == 0)
         totals = totals.groupby(["expression", "period"])[["count", "documents"]].sum()
         kept = self._keep(rows)
         return Sample(rows.iloc[kept], Contexts.around(matches[kept], self.method.window), totals)
@@ -123,24 +122,17 @@ class Sampler:
             return np.arange(len(rows))
         expressions, priorities = pd.factorize(rows["expression"])[0], rows["priority"].to_numpy()
         if settings.max_per_year is None:
-            turns = _turns(expressions * self.periods.count + rows["period"].to_numpy(), priorities)
-            kept = _turns(expressions, priorities, turns) < _FITTED
+            ranks = _ranks(expressions * self.periods.count + rows["period"].to_numpy(), priorities)
+            kept = _ranks(expressions, priorities, ranks) < _FITTED
         else:
             years = rows["date"].dt.year.to_numpy()
-            kept = _turns(expressions * 10_000 + years, priorities) < settings.max_per_year
+            kept = _ranks(expressions * 10_000 + years, priorities) < settings.max_per_year
         return np.flatnonzero(kept | (rows["usage"] != ""))
 
 
-def dated(matches: Matches) -> Matches:
-    """Keep the occurrences in documents that have a date, and a weight above 0."""
-    tokens = matches.words.tokens
-    counted = pd.notna([document.date for document in tokens.documents]) & (tokens.weights > 0)
-    return matches[counted[matches.documents]]
-
-
-def _turns(groups: Ints, *keys: np.ndarray) -> Ints:
+def _ranks(groups: Ints, *keys: np.ndarray) -> Ints:
     """Rank the rows within their groups, by the last key first."""
     order = np.lexsort((*keys, groups))
-    turns = np.empty_like(order)
-    turns[order] = rank_in_run(groups[order])
-    return turns
+    ranks = np.empty_like(order)
+    ranks[order] = rank_in_run(groups[order])
+    return ranks

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mwe_components as mwe
-from mwe_components.corpus.dates.dates import parse_date
+from mwe_components.corpus.dates.parsing import parse_date
 
 SPELLINGS = {
     "1790": [1790, 1790.0, "1790.0", " 1790 ", "１７９０", "1790-00-00", np.int16(1790)],

@@ -7,10 +7,10 @@ import spacy
 
 from mwe_components.annotations import Document
 from mwe_components.corpus.formats.rows import Text
-from mwe_components.corpus.tokenize import tokenizer
+from mwe_components.corpus.tokenize import chunks
 from mwe_components.corpus.tokenize.batches import Batch
+from mwe_components.corpus.tokenize.chunks import ChunkTokenizer
 from mwe_components.corpus.tokenize.splitting import bounded
-from mwe_components.corpus.tokenize.tokenizer import ChunkTokenizer
 
 GLUE = [" ", " ", " ", " ", "", "", "", "\n", "  ", "\n\n", " \n", "\t", "\xa0", " \u2003", "\x1f"]
 PIECES = [*".,:;()-'\"!?/8<>*_=oOvVDPpsx3\x00", "...", "Africa", "can't", "e.g.", "é", "1.5km"]
@@ -50,7 +50,7 @@ def test_tokens_and_sentences_are_spacys_own(lang):
 
 
 def test_a_full_cache_starts_again(blank, monkeypatch):
-    monkeypatch.setattr(tokenizer, "_CHUNKS_REMEMBERED", 2)
+    monkeypatch.setattr(chunks, "_CHUNKS_REMEMBERED", 2)
     blank.add_pipe("sentencizer")
     fast = ChunkTokenizer(blank.tokenizer)
     for texts in (["One, two, three."], ["", " "], [""], ["Three isn't one."]):

@@ -128,5 +128,5 @@ def test_keys_too_wide_to_pack_are_still_exact():
 def test_saving_memory_changes_no_result(jsonl, red_tape, small_shards, monkeypatch):
     path = jsonl(red_tape)
     held = mwe.discover(path, diagnostics=True, jobs=1).candidates
-    monkeypatch.setattr("mwe_components.corpus.store.store._LARGE", 0)
+    monkeypatch.setattr("mwe_components.corpus.store.corpus._LARGE", 0)
     assert len(held) > 50 and held.equals(mwe.discover(path, diagnostics=True, jobs=1).candidates)

@@ -7,8 +7,8 @@ from pandas.testing import assert_frame_equal
 from scipy.sparse import csr_array
 
 import mwe_components as mwe
-from mwe_components.discovery.thesaurus.thesaurus import WORD_CLASSES
-from mwe_components.discovery.thesaurus.thesaurus_files import read_thesaurus, wordnet
+from mwe_components.discovery.thesaurus.reading import read_thesaurus, wordnet
+from mwe_components.discovery.thesaurus.synonym_sets import WORD_CLASSES
 from mwe_components.semantics.embedding import embed, nearest, ppmi
 
 MYTHES = Path("/usr/share/mythes")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mwe_components.usage.fit.mixture import Mixture, Observations, climb, held_out
+from mwe_components.usage.fit.mixture import Mixture, Observations, held_out, run_em
 
 SHARES = np.array([[1.0, 0.0, 0.0], [0.6, 0.4, 0.0], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]])
 
@@ -63,12 +63,12 @@ def paper_step(contexts, periods, gamma, vocabulary):
 def test_steps_equal_the_papers_formulas():
     counts, periods, _, _ = simulate(60)
     contexts = [np.repeat(np.arange(30), row).tolist() for row in counts]
-    seen, posteriors = observe(counts, periods), random_start(60, 3, restarts=2)
+    observed, posteriors = observe(counts, periods), random_start(60, 3, restarts=2)
     gamma = posteriors[:, :, 1].tolist()
     for _ in range(5):
         p_s, p_w, gamma = paper_step(contexts, periods.tolist(), gamma, 30)
-        mixture = Mixture.maximise(seen, posteriors)
-        posteriors, _ = mixture.expect(seen)
+        mixture = Mixture.maximise(observed, posteriors)
+        posteriors, _ = mixture.expect(observed)
         np.testing.assert_allclose(mixture.shares[:, :, 1], p_s, atol=1e-12)
         np.testing.assert_allclose(mixture.features[:, :, 1], p_w, atol=1e-12)
         np.testing.assert_allclose(posteriors[:, :, 1], gamma, atol=1e-12)
@@ -77,17 +77,17 @@ def test_steps_equal_the_papers_formulas():
 @pytest.mark.parametrize(("smoothing", "extended"), [(0, False), (0.5, False), (0.5, True)])
 def test_the_likelihood_never_falls(smoothing, extended):
     counts, periods, _, vectors = simulate(300)
-    seen = observe(counts, periods, smoothing, *([vectors, 2] if extended else []))
-    _, trace = climb(seen, random_start(300, 4, restarts=3), 300, 1e-7)
+    observed = observe(counts, periods, smoothing, *([vectors, 2] if extended else []))
+    _, trace = run_em(observed, random_start(300, 4, restarts=3), 300, 1e-7)
     assert len(trace) > 10
     assert np.diff(trace, axis=0).min() > -1e-9
 
 
 def test_simulated_parameters_are_recovered():
     counts, periods, words, _ = simulate(4000)
-    seen = observe(counts, periods)
-    posteriors, trace = climb(seen, random_start(4000, 3, restarts=4), 300, 1e-6)
-    mixture, best = Mixture.maximise(seen, posteriors), trace[-1].argmax()
+    observed = observe(counts, periods)
+    posteriors, trace = run_em(observed, random_start(4000, 3, restarts=4), 300, 1e-6)
+    mixture, best = Mixture.maximise(observed, posteriors), trace[-1].argmax()
     order = np.argsort(
         np.arange(4) @ mixture.shares[:, :, best] / mixture.shares[:, :, best].sum(0)
     )
@@ -98,12 +98,12 @@ def test_simulated_parameters_are_recovered():
 def test_held_out_scores_equal_refitting_without_the_document():
     counts, periods, _, _ = simulate(30)
     posteriors, documents = random_start(30, 2), np.arange(30) // 3
-    seen = observe(counts, periods, 0.5, bags=2)
-    scores, _ = held_out(seen, posteriors[:, :, 0], documents)
+    observed = observe(counts, periods, 0.5, bags=2)
+    scores, _ = held_out(observed, posteriors[:, :, 0], documents)
     for row in range(30):
         others = documents != documents[row]
         refitted = Mixture.maximise(
             observe(counts[others], periods[others], 0.5, bags=2), posteriors[others]
         )
-        expected = (counts[row] * seen.exponents) @ np.log(refitted.features[:, :, 0])
+        expected = (counts[row] * observed.exponents) @ np.log(refitted.features[:, :, 0])
         np.testing.assert_allclose(scores[row], expected)

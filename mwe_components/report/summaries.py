@@ -15,7 +15,7 @@ _ONSETS = ("onset_low", "onset", "onset_high")
 
 
 @dataclass(frozen=True, eq=False)
-class Story:
+class Summary:
     """An expression's verdict, its usages, and arrays of shape (usages, attested periods).
 
     `verdict` and each of `usages` is a table's row without its empty cells. Places in time count
@@ -71,25 +71,25 @@ class Story:
         return [word for word in self.usages[usage].get("words", "").split(", ") if word]
 
 
-def stories_of(tables: Mapping[str, pd.DataFrame], record: Mapping[str, Any]) -> list[Story]:
-    """Gather a story for each row of the verdicts."""
+def summaries_of(tables: Mapping[str, pd.DataFrame], record: Mapping[str, Any]) -> list[Summary]:
+    """Gather a summary for each row of the verdicts."""
     periods, timeline = Periods(**record["periods"]), tables["timeline"]
     usages: dict[str, list[dict[str, Any]]] = {}
     for row in filled_rows(tables["usages"]):
         usages.setdefault(row["expression"], []).append(row)
-    rows_of = timeline.groupby("expression", sort=False).indices
+    timeline_rows = timeline.groupby("expression", sort=False).indices
     places, names = periods.of(timeline["period"].tolist()), timeline["usage"].to_numpy(object)
     columns = ["count", "share", "share_low", "share_high", "per_million"]
     values = timeline[columns].astype(float).to_numpy()
-    stories = []
+    summaries = []
     for verdict in filled_rows(tables["verdicts"]):
-        rows, own = rows_of[verdict["expression"]], usages[verdict["expression"]]
+        rows, own = timeline_rows[verdict["expression"]], usages[verdict["expression"]]
         numbers = {usage["usage"]: number for number, usage in enumerate(own)}
         attested, column = np.unique(places[rows], return_inverse=True)
         grids = np.zeros((len(columns), len(own), len(attested)))
         grids[:, [numbers[name] for name in names[rows]], column] = values[rows].T
-        stories.append(Story(verdict, own, periods, attested, *grids))
-    return stories
+        summaries.append(Summary(verdict, own, periods, attested, *grids))
+    return summaries
 
 
 def filled_rows(table: pd.DataFrame) -> list[dict[str, Any]]:

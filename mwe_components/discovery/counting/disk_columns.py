@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 
-class Shelf(MutableMapping[str, Any]):
+class DiskColumns(MutableMapping[str, Any]):
     """Keeps arrays in a new folder, and reads one each time that it is asked for."""
 
     def __init__(self, folder: Path, columns: Mapping[str, Any]) -> None:

@@ -14,7 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ...errors import MweError
 from . import limits
-from .files import format_of, lines_of, open_bytes, open_text
+from .opening import format_of, lines_of, open_bytes, open_text
 
 Row = tuple[int, list[str]]
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...corpus.files.sheets import column_key
-from ...corpus.files.tables import find_tables
+from ...corpus.files.cells import column_key
+from ...corpus.files.headers import find_tables
 from ...errors import MweError
 from ...matching.notation import plain_name
 from ..fit.sample import Place

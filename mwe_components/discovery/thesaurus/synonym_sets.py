@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, eye_array, vstack
 
 from ...arrays import Bools, Ints
 from ...arrays.arrow import places_in
-from ...arrays.sparse import cross_count, rows_of
+from ...arrays.sparse import cell_rows, cross_count
 from .clustering import complete_link
 from .substitutability import Sets
 
@@ -87,7 +87,7 @@ class Thesaurus:
         # Synonyms that are not among the lemmas get columns after them, since they add to |Ω|.
         columns = np.where(known, np.where(fixed[places], -1, places), size + np.cumsum(~known) - 1)
         shape = len(self.words), size + int((~known).sum())
-        joined = cross_count(clusters[rows_of(synonyms)], columns[synonyms.indices], True, shape)
+        joined = cross_count(clusters[cell_rows(synonyms)], columns[synonyms.indices], True, shape)
         own = np.arange(size)
         headwords = np.flatnonzero(known & is_headword & (columns >= 0))
         own[places[headwords]] = size + clusters[headwords]

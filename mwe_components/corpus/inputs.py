@@ -1,4 +1,4 @@
-"""From whatever a user passes as input to the parts that are read."""
+"""From whatever a user passes as input to the files, stores and Docs that are read."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -12,17 +12,17 @@ from spacy.tokens import Doc
 
 from ..errors import MweError
 from ..settings import CorpusSettings
-from .files.files import format_of
+from .files.cells import WORKBOOKS
 from .files.folders import input_files
-from .files.sheets import WORKBOOKS
+from .files.opening import format_of
 from .formats.conllu import read_conllu
 from .formats.docbins import read_docbin
 from .formats.jsonl import read_json
-from .formats.rows import Entry, Part
-from .formats.tabular import is_frame, is_table, read_frame, read_parquet, read_table
-from .formats.text_files import text_parts
+from .formats.rows import Entry, InputFile
+from .formats.tables import is_frame, is_table, read_frame, read_parquet, read_spreadsheet
+from .formats.text_files import text_inputs
 from .formats.vertical import read_vertical
-from .store.store import Corpus, is_store
+from .store.corpus import Corpus, is_store
 
 _Single: TypeAlias = Corpus | pd.DataFrame | str | os.PathLike[str]
 Source: TypeAlias = _Single | Iterable[_Single] | Iterable[Doc]
@@ -30,7 +30,7 @@ Source: TypeAlias = _Single | Iterable[_Single] | Iterable[Doc]
 # Each format's reader, and what the places that it gives count.
 _READERS: dict[str, tuple[Callable[[Path, CorpusSettings], Iterator[Entry]], str]] = {
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], (read_json, "line")),
-    **dict.fromkeys([".csv", ".tsv", *WORKBOOKS], (read_table, "row")),
+    **dict.fromkeys([".csv", ".tsv", *WORKBOOKS], (read_spreadsheet, "row")),
     ".parquet": (read_parquet, "row"),
     **dict.fromkeys([".conllu", ".conllup", ".cupt"], (read_conllu, "line")),
     **dict.fromkeys([".vrt", ".vert"], (read_vertical, "line")),
@@ -54,9 +54,9 @@ def entries_of(source: Source) -> tuple[list[Any], Iterator[Doc]]:
     return [*first, *rest], iter(())
 
 
-def parts_of(
+def open_inputs(
     entries: list[Any], settings: CorpusSettings, ignored: Collection[Path]
-) -> list[Part | Corpus | Doc]:
+) -> list[InputFile | Corpus | Doc]:
     """Open stores and list the files of folders. A file that is given twice is read once."""
     found: list[Any] = []
     roots = []
@@ -64,13 +64,13 @@ def parts_of(
         if isinstance(entry, Corpus | Doc):
             found.append(entry)
         elif is_frame(entry):
-            found.append(Part("The DataFrame", "row", partial(read_frame, entry)))
+            found.append(InputFile("The DataFrame", "row", partial(read_frame, entry)))
         elif not isinstance(entry, str | os.PathLike):
             raise _not_input(entry)
         elif is_store(path := Path(entry)):
             found.append(Corpus.open(path))
         elif format_of(path) in _TEXT and os.path.isfile(path) and is_table(path, settings):  # noqa: PTH113
-            found.append(Part(str(path), "row", partial(read_table, path, settings)))
+            found.append(InputFile(str(path), "row", partial(read_spreadsheet, path, settings)))
         else:
             files = input_files(path, [*_READERS, *_TEXT], ignored)
             found.extend(files)
@@ -78,11 +78,11 @@ def parts_of(
                 roots.append(os.path.abspath(path if path.is_dir() else path.parent))  # noqa: PTH100
     found = list({_identity(item): item for item in found}.values())
     texts = [item for item in found if isinstance(item, Path) and format_of(item) in _TEXT]
-    parts = dict(zip(texts, text_parts(texts, roots, settings), strict=True))
-    for path in (item for item in found if isinstance(item, Path) and item not in parts):
+    readable = dict(zip(texts, text_inputs(texts, roots, settings), strict=True))
+    for path in (item for item in found if isinstance(item, Path) and item not in readable):
         read, unit = _READERS[format_of(path)]
-        parts[path] = Part(str(path), unit, partial(read, path, settings))
-    return [parts[item] if isinstance(item, Path) else item for item in found]
+        readable[path] = InputFile(str(path), unit, partial(read, path, settings))
+    return [readable[item] if isinstance(item, Path) else item for item in found]
 
 
 def _identity(item: object) -> object:

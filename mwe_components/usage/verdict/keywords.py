@@ -26,7 +26,7 @@ def is_formulaic(contexts: Contexts, words: Column, mass: Floats) -> bool:
     return bool(np.ptp(rates, axis=1).max(initial=0) > _FORMULA_SHARE)
 
 
-def telling_words(contexts: Contexts, words: Column, mass: Floats) -> list[str]:
+def keywords(contexts: Contexts, words: Column, mass: Floats) -> list[str]:
     """List each usage's words by their log odds against the other usages, in standard errors.
 
     A function word is listed only as a neighbour, with `_` for the expression, as in `_ of`. The

@@ -17,14 +17,14 @@ from .context.contexts import Contexts
 from .context.lexical import frame
 from .context.methods import Method
 from .features import Features
-from .fit.design import Design
 from .fit.fitting import Fit, Fitter
 from .fit.mixture import floored_log
+from .fit.preparation import PreparedSample
 from .fit.sample import Sample
 from .model import Classifier
 from .verdict.distances import discrepancy, distance
 from .verdict.emergence import Change
-from .verdict.telling import is_formulaic, telling_words
+from .verdict.keywords import is_formulaic, keywords
 
 _DOUBT = 10
 # Context words are far from independent, so the mixture is much too sure of its labels.
@@ -32,7 +32,7 @@ _CONFIDENCE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class FittedExpression:
     """One expression's usages over time.
 
     `totals` has the count and the documents of each attested period. `shares` and `sizes` have a
@@ -46,12 +46,12 @@ class History:
     totals: pd.DataFrame
     shares: Floats
     sizes: Floats
-    telling: list[str]
+    keywords: list[str]
     formulaic: bool
     features: pd.DataFrame  # p(w|S), with a row for each pair of a bag and a value
 
 
-def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
+def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedExpression:
     """Fit and judge one expression."""
     settings, rows = method.settings, sample.rows
     expression = rows["expression"].iloc[0]
@@ -59,10 +59,10 @@ def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
     if settings.usages is not None and settings.usages < len(names):
         raise MweError(f"The examples name {len(names)} usages of {expression!r}: raise --usages.")
     features = method(sample.contexts)
-    design = Design.of(sample, features, anchors, periods, settings)
+    prepared = PreparedSample.of(sample, features, anchors, periods, settings)
     dated = slice(int((rows["period"] < periods.count).sum()))
     fitter = Fitter(
-        design,
+        prepared,
         periods.ticks(rows["date"].to_numpy()[dated]),
         _frames(sample.contexts)[dated],
         settings,
@@ -75,18 +75,18 @@ def fit_history(method: Method, periods: Periods, sample: Sample) -> History:
     by_period = summing(rows["period"].to_numpy(), periods.count + 1)[sample.totals.index]
     mass = by_period @ (fit.posteriors * rows["weight"].to_numpy()[:, None])
     probabilities = pd.DataFrame(fit.mixture.features[:, :, 0], columns=usages)
-    probabilities.index = pd.Index(design.names, object, tupleize_cols=False)
+    probabilities.index = pd.Index(prepared.names, object, tupleize_cols=False)
     words = sample.contexts.tokens["word"].map(fold)
-    evidence = fit.posteriors * design.weights[:, None]
-    return History(
+    evidence = fit.posteriors * prepared.weights[:, None]
+    return FittedExpression(
         expression,
-        _classifier(design, fit, usages, sample, 1 if fitter.exact else _CONFIDENCE),
+        _classifier(prepared, fit, usages, sample, 1 if fitter.exact else _CONFIDENCE),
         change,
         _degree(fit, change, features),
         sample.totals,
         mass / mass.sum(axis=1, keepdims=True),
-        by_period @ design.weights,
-        telling_words(sample.contexts, words, evidence),
+        by_period @ prepared.weights,
+        keywords(sample.contexts, words, evidence),
         is_formulaic(sample.contexts, words, evidence),
         probabilities,
     )
@@ -108,20 +108,20 @@ def _frames(contexts: Contexts) -> sparse.csr_array:
 
 
 def _classifier(
-    design: Design, fit: Fit, usages: list[str], sample: Sample, confidence: float
+    prepared: PreparedSample, fit: Fit, usages: list[str], sample: Sample, confidence: float
 ) -> Classifier:
     weights, slopes, offsets = (
-        each[..., 0] for each in fit.mixture.coefficients(fit.seen.exponents)
+        each[..., 0] for each in fit.mixture.coefficients(fit.observed.exponents)
     )
     shares = fit.mixture.shares[:, :, 0].copy()
     # Undated text gets the shares of the whole corpus, in which periods have their true sizes.
     counts = sample.totals["count"]
     shares[-1] = np.average(shares[counts.index], axis=0, weights=counts)
-    slopes = design.axes @ slopes
-    priors = floored_log(shares) + offsets - design.centre @ slopes
+    slopes = prepared.axes @ slopes
+    priors = floored_log(shares) + offsets - prepared.centre @ slopes
     useful = slice(None if len(usages) > 1 else 0)
     scaled = (confidence * each for each in (priors, weights[useful], slopes))
-    return Classifier(usages, design.names[useful], *scaled)
+    return Classifier(usages, prepared.names[useful], *scaled)
 
 
 def _degree(fit: Fit, change: Change, features: Features) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 
-def best_of(candidates: pd.DataFrame, count: int) -> pd.DataFrame:
+def top_candidates(candidates: pd.DataFrame, count: int) -> pd.DataFrame:
     """Return each pattern's first rows, in the table's order."""
     patterns, rows = candidates["pattern"], np.zeros(len(candidates), bool)
     for pattern in patterns.unique():

@@ -11,7 +11,7 @@ from typing import Any
 
 from .. import __version__
 from ..corpus.files.ownership import PACKAGE, records_in
-from ..corpus.store.store import MANIFEST, Corpus
+from ..corpus.store.corpus import MANIFEST, Corpus
 from ..errors import MweError
 from ..settings import Settings
 from .staging import check_replaceable, checksums, recover, replacing
@@ -78,10 +78,3 @@ def check_output(folder: Path, jobs: Collection[str], inputs: Collection[str]) -
         check_replaceable(folder, [f"{job}.json" for job in jobs], names, inputs)
     except OSError as error:
         raise MweError(f"{folder!s:.200}: cannot write the results: {error.strerror}.") from error
-
-
-def side_files(options: Mapping[str, Any]) -> list[str]:
-    """List the files that options name, such as a target list or a thesaurus."""
-    named = (value for name, value in options.items() if not name.endswith("_field"))
-    paths = (os.fspath(value) for value in named if isinstance(value, str | os.PathLike))
-    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 (never raises)

@@ -23,14 +23,14 @@ _ANCHOR_WEIGHT = 5.0
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class PreparedSample:
     """One expression's observations, and how they were derived from its features.
 
     Column v of the counts is `names[v]`, a bag's name and a value. The vectors are
     `(features.vectors - centre) @ axes`. `weights` is each occurrence's worth as evidence.
     """
 
-    seen: Observations
+    observed: Observations
     names: list[tuple[str, str]]
     topical: Bools
     centre: Floats
@@ -46,7 +46,7 @@ class Design:
         anchors: Ints,
         periods: Periods,
         settings: TraceSettings,
-    ) -> "Design":
+    ) -> "PreparedSample":
         """Set up the paper's model exactly, or else the one that is robust to sparse data.
 
         Examples from outside the corpus have a period of their own, after the last.
@@ -80,7 +80,7 @@ class Design:
 
         vectors = np.empty((len(rows), 0)) if features.vectors is None else features.vectors
         centre, axes = _principal_axes(vectors.astype(float))
-        seen = Observations(
+        observed = Observations(
             sparse.hstack([sparse.csc_array((len(rows), 0)), *blocks], "csr"),
             bags.astype(int),
             exponents,
@@ -91,13 +91,13 @@ class Design:
             np.where(anchors >= 0, _ANCHOR_WEIGHT, 1) * fitting,
             anchors,
         )
-        return cls(seen, names, topical.astype(bool), centre, axes, documents, weights)
+        return cls(observed, names, topical.astype(bool), centre, axes, documents, weights)
 
     @cached_property
     def damped(self) -> Observations:
         """The same with less weight on topic, which drifts whether or not usage changes."""
         damping = np.where(self.topical, _TOPIC_DAMPING, 1)
-        return replace(self.seen, exponents=self.seen.exponents * damping)
+        return replace(self.observed, exponents=self.observed.exponents * damping)
 
 
 def _principal_axes(vectors: Floats) -> tuple[Floats, Floats]:

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ..corpus.store.store import Corpus, Shard
+from ..corpus.store.corpus import Corpus, Shard
+from ..matching.matches import Find
 from ..matching.words import Words
 from ..parallel.workers import Workers
-from .fit.sample import Find, dated
 from .model import UsageModel
 
 
@@ -26,7 +26,7 @@ def label_corpus(
 
 
 def _label_shard(find: Find, model: UsageModel, shard: Shard) -> pd.DataFrame:
-    matches, probabilities = model.label(dated(find(Words.of(shard.load()))))
+    matches, probabilities = model.label(find(Words.of(shard.load())).dated())
     lines = matches.lines(probabilities, labelled=True)
     weights = matches.words.tokens.weights[matches.documents]
     return lines.assign(period=model.periods.of(lines["date"].tolist()), weight=weights)

@@ -9,15 +9,14 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..corpus.dates.periods import Periods
-from ..corpus.store.store import Corpus, Shard
-from ..diagnostics.idiomaticity import compare
-from ..diagnostics.literal import Literal
-from ..diagnostics.passages import Passages, Space
-from ..diagnostics.profiles import profile
+from ..corpus.store.corpus import Corpus, Shard
+from ..matching.matches import Find
 from ..matching.words import Words
 from ..parallel.workers import Workers
-from .fit.sample import Find, dated
-from .verdict.emergence import EMERGED
+from .idiomaticity import compare
+from .literal import Literal
+from .passages import Passages, Space
+from .profiles import profile
 
 MEASURES = ["compositionality", "incongruence"]
 
@@ -62,7 +61,7 @@ def idiomatic(verdicts: pd.DataFrame, scored: pd.DataFrame) -> pd.Series:
     """Compare each emerged usage with the one that was commonest before its onset."""
     judged = pd.Series(None, verdicts.index, "string")
     places = scored.groupby("expression").indices
-    for row in verdicts[verdicts["verdict"] == EMERGED].itertuples():
+    for row in verdicts[verdicts["onset"].notna()].itertuples():
         lines = scored.iloc[places.get(row.expression, [])]
         early = lines[(lines["date"] < row.onset) & (lines["usage"] != row.usage)]
         if len(early):
@@ -102,7 +101,7 @@ class _Finder:
 
 def _score(finder: _Finder, space: Space, literal: Literal, shard: Shard) -> tuple[Ints, Floats]:
     words = Words.of(shard.load())
-    matches = dated(finder.find(words))
+    matches = finder.find(words).dated()
     matches = matches[matches.expressions.isin(finder.numbers)]
     numbers = matches.expressions.look_up(finder.numbers)
     if not len(matches):

@@ -9,7 +9,7 @@ from functools import lru_cache
 import dateutil.parser
 
 from ...errors import MweError
-from ..files.sheets import whole_number
+from ..files.cells import whole_number
 
 _YEARS = range(100, 2101)  # others, such as 0001 and 9999, stand in for a missing date
 _LONGEST = 80

@@ -18,9 +18,9 @@ from ...matching.lexicon import stop_words
 from ...matching.patterns import Pattern
 from ...parallel.workers import Workers
 from ..counting.counts import LemmaPairs
-from ..counting.streams import spell
+from ..counting.streams import join_words
 from .substitutability import Rivals, Sets, compare, m_s
-from .thesaurus import WORD_CLASSES, Thesaurus
+from .synonym_sets import WORD_CLASSES, Thesaurus
 
 logger = logging.getLogger(__name__)
 
@@ -120,7 +120,7 @@ def _coverage(
 def _describe(rivals: Rivals, pairs: LemmaPairs) -> pa.Array:
     """List each candidate's rivals, as in "powerful tea (3); potent tea (1)"."""
     text = partial(pa.scalar, type=pa.large_string())
-    phrases = spell(pairs.lemmas, np.column_stack([rivals.first, rivals.second]))
+    phrases = join_words(pairs.lemmas, np.column_stack([rivals.first, rivals.second]))
     counts = pa.array(rivals.counts).cast(pa.large_string())
     entries = pc.binary_join_element_wise(phrases, text(" ("), counts, text(")"), text(""))
     sizes = np.bincount(rivals.candidates, minlength=len(pairs.first))

@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from ..corpus.parts import Source
+from ..corpus.inputs import Source
+from ..corpus.store.writing import as_corpus
 from ..discovery.candidates import check_order, rank
 from ..discovery.examples import find_examples
 from ..discovery.plan import Plan
-from ..discovery.thesaurus.thesaurus_choice import load_thesaurus, thesaurus_for
+from ..discovery.thesaurus.loading import load_thesaurus, thesaurus_for
 from ..matching.patterns import known_patterns
-from ..output.output import provenance
+from ..output.records import provenance
+from ..parallel.workers import Workers
 from ..semantics.vectors import named_vocab, vectors_for
 from ..settings import (
     CorpusSettings,
@@ -17,7 +19,6 @@ from ..settings import (
     WorkerSettings,
     gather,
 )
-from .corpus import opened, workers_for
 from .discovery_result import Discovery
 
 
@@ -29,13 +30,13 @@ def discover(source: Source, **options: Any) -> Discovery:
     options = gather(
         options, DiscoverySettings, DiagnosticsSettings, CorpusSettings, WorkerSettings
     )
-    settings, workers = DiscoverySettings.pick(options), workers_for(options)
+    settings, workers = DiscoverySettings.pick(options), Workers.of(options)
     known, reading = known_patterns(settings.definitions), CorpusSettings.pick(options)
     extras = DiagnosticsSettings.pick(options)
     check_order(settings.rank_by, bool(extras.diagnostics))
     vocab = named_vocab(extras)
     thesaurus = load_thesaurus(settings.thesaurus, reading.encoding)
-    with opened(source, options) as corpus:
+    with as_corpus(source, options) as corpus:
         plan = Plan.for_corpus(corpus, known, settings)
         thesaurus = thesaurus or thesaurus_for(corpus, settings.thesaurus, workers)
         vectors = vectors_for(corpus, vocab, workers) if extras.diagnostics else None

@@ -12,16 +12,20 @@ import numpy as np
 from ..arrays import Floats
 from ..corpus.dates.periods import Periods
 from ..corpus.files.target_lists import read_targets
-from ..corpus.parts import Source
-from ..corpus.store.store import Corpus
+from ..corpus.inputs import Source
+from ..corpus.store.corpus import Corpus
+from ..corpus.store.writing import as_corpus
 from ..corpus.tokenize.annotator import load_pipeline
+from ..diagnostics.occurrences import idiomatic, score_occurrences, usage_means
+from ..diagnostics.passages import Space
 from ..errors import MweError, NothingToTrace
-from ..output.output import provenance
+from ..matching.matches import Find
+from ..output.records import provenance
 from ..parallel.workers import Workers
 from ..pipeline.export import build_pipeline
 from ..scan.fragments import group_fragments
 from ..scan.search import Search
-from ..semantics.vectors import named_vocab, vectors_for
+from ..semantics.vectors import WordVectors, named_vocab, vectors_for
 from ..settings import (
     CorpusSettings,
     DiagnosticsSettings,
@@ -32,16 +36,14 @@ from ..settings import (
 )
 from ..usage.context.encoder_files import pinned
 from ..usage.context.methods import ENCODER, PAPER, Method
-from ..usage.examples.examples import with_examples
-from ..usage.examples.labels import places_of, read_labels
+from ..usage.examples.anchoring import with_examples
+from ..usage.examples.reading import places_of, read_labels
+from ..usage.expression import FittedExpression, fit_expression
 from ..usage.fit.sample import Sampler
-from ..usage.history import History, fit_history
-from ..usage.labelling import label_corpus
 from ..usage.model import UsageModel
-from ..usage.tables import timeline_table, usage_table, verdict_table
+from ..usage.occurrences import label_corpus
+from ..usage.results import timeline_table, usage_table, verdict_table
 from ..usage.verdict.emergence import EMERGED, SHIFTED
-from .corpus import opened, workers_for
-from .diagnostics import diagnosed
 from .trace_result import Trace
 
 logger = logging.getLogger(__name__)
@@ -59,13 +61,13 @@ def trace(source: Source, **options: Any) -> Trace:
     settings, reading = TraceSettings.pick(options), CorpusSettings.pick(options)
     if settings.method == ENCODER:
         settings = replace(settings, encoder=pinned(settings.encoder))
-    method, workers = Method.named(settings), workers_for(options)
+    method, workers = Method.named(settings), Workers.of(options)
     listed = read_targets(settings.targets_file, reading.encoding) if settings.targets_file else []
     labels = read_labels(Path(settings.examples), reading.encoding) if settings.examples else None
     own_patterns = DiscoverySettings.pick(options).definitions
     extras, targets = DiagnosticsSettings.pick(options), [*settings.targets, *listed]
     vocab = named_vocab(extras)
-    with opened(source, options) as corpus:
+    with as_corpus(source, options) as corpus:
         periods = _periods(corpus, settings.period, bool(targets), bool(extras.diagnostics))
         search = Search.plan(corpus, targets, settings, own_patterns, workers)
         sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
@@ -74,34 +76,34 @@ def trace(source: Source, **options: Any) -> Trace:
         if labels is not None:
             nlp = load_pipeline(reading.model, corpus.lang)
             sample = with_examples(sample, labels, Path(str(settings.examples)), sampler, nlp)
-        fit = partial(fit_history, method, periods)
-        histories = list(workers.map(fit, list(sample.by_expression()), "Fitting expressions"))
+        fit = partial(fit_expression, method, periods)
+        fits = list(workers.map(fit, list(sample.by_expression()), "Fitting expressions"))
         annotation = sorted(corpus.annotation & {"POS", "DEP"}) if settings.method != PAPER else []
         model = UsageModel(
-            method, periods, annotation, {h.expression: h.classifier for h in histories}
+            method, periods, annotation, {each.expression: each.classifier for each in fits}
         )
         record = provenance(corpus, reading, extras, settings)
         record |= {"periods": asdict(periods), "screened": search.screened, "absent": absent}
-        traced = _tabulate(corpus, search, model, histories, workers, record)
+        traced = _tabulate(corpus, search, model, fits, workers, record)
         if not extras.diagnostics:
             return traced
         vectors = vectors_for(corpus, vocab, workers)
-        return diagnosed(traced, corpus, search.find, periods, vectors, workers)
+        return _diagnosed(traced, corpus, search.find, periods, vectors, workers)
 
 
 def _tabulate(
     corpus: Corpus,
     search: Search,
     model: UsageModel,
-    fitted: Sequence[History],
+    fitted: Sequence[FittedExpression],
     workers: Workers,
     record: dict[str, Any],
 ) -> Trace:
     """Give verdicts, and label the expressions that were named or that a scan flagged."""
-    periods, histories = model.periods, {history.expression: history for history in fitted}
+    periods, fits = model.periods, {each.expression: each for each in fitted}
     # A corpus of snippets, each collected for one occurrence, says nothing about frequency.
-    documents = sum(history.totals["documents"].sum() for history in fitted)
-    total = sum(history.totals["count"].sum() for history in fitted)
+    documents = sum(each.totals["documents"].sum() for each in fitted)
+    total = sum(each.totals["count"].sum() for each in fitted)
     snippets = not search.targets and documents == corpus.size["documents"] - corpus.size["undated"]
     snippets &= sum(corpus.words_by_date.values()) < _LONGEST_SNIPPET * total
     words = None if snippets else _words_by_period(corpus, periods)
@@ -117,7 +119,7 @@ def _tabulate(
         verdicts["fragments"] = [", ".join(groups.get(name, ())) for name in verdicts["expression"]]
         occurrences = occurrences[occurrences["expression"].isin(groups)].reset_index(drop=True)
         model = model.only(name for name in model.classifiers if name in groups)
-    listed = [histories[name] for name in verdicts["expression"]]
+    listed = [fits[name] for name in verdicts["expression"]]
     timeline = timeline_table(listed, periods, words, counts)
     return Trace(
         verdicts,
@@ -126,7 +128,7 @@ def _tabulate(
         occurrences,
         record,
         partial(build_pipeline, corpus.model, corpus.lang, search.finding, model),
-        {history.expression: history.features for history in listed},
+        {each.expression: each.features for each in listed},
     )
 
 
@@ -154,3 +156,22 @@ def _periods(corpus: Corpus, period: str | None, named: bool, diagnostics: bool)
 def _words_by_period(corpus: Corpus, periods: Periods) -> Floats:
     words = corpus.words_by_date
     return np.bincount(periods.of(list(words)), list(words.values()), periods.count).astype(float)
+
+
+def _diagnosed(
+    traced: Trace,
+    corpus: Corpus,
+    find: Find,
+    periods: Periods,
+    vectors: WordVectors,
+    workers: Workers,
+) -> Trace:
+    """Add the diagnostics' columns to the occurrences, the usages and the verdicts."""
+    space = Space.of(vectors)
+    scored = score_occurrences(corpus, find, traced.occurrences, space, periods, workers)
+    return replace(
+        traced,
+        verdicts=traced.verdicts.assign(idiomatic=idiomatic(traced.verdicts, scored)),
+        usages=traced.usages.join(usage_means(scored), on=["expression", "usage"]),
+        occurrences=scored.drop(columns="weight"),
+    )

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from ...corpus.store.store import Corpus
+from ...corpus.store.corpus import Corpus
 from ...errors import MweError
 from ...matching.lexicon import stop_words
 from ...parallel.workers import Workers
 from ...semantics.embedding import nearest
 from ...semantics.vectors import WordVectors, vectors_for
-from .thesaurus import Sense, Thesaurus
-from .thesaurus_files import read_thesaurus, wordnet
+from .reading import read_thesaurus, wordnet
+from .synonym_sets import Sense, Thesaurus
 
 _NEIGHBOURS = 10
 

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from ...errors import MweError
-from .sheets import Row, column_key, read_sheets
+from .cells import Row, column_key, read_sheets
 
 TITLE_ROWS = 50
 _USUAL = {"id", "date", "year"}

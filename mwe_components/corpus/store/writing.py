@@ -1,10 +1,13 @@
 """From a source to batches of documents, and from those to shards."""
 
-from collections.abc import Iterable
+import errno
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 from spacy.tokens import Doc
@@ -14,17 +17,34 @@ from ...errors import MweError
 from ...matching.tokens import Tokens
 from ...parallel.workers import Workers
 from ...settings import CorpusSettings
-from ..dates.dates import parse_date
+from ..dates.parsing import parse_date
 from ..formats.blocks import Block
 from ..formats.rows import Text
 from ..formats.token_lines import blocks_of
+from ..inputs import Source
 from ..reading import Reading
 from ..tokenize.annotator import annotate_texts, is_plain, language_of, load_pipeline
 from ..tokenize.batches import PIPELINE_SHARD_CHARACTERS, SHARD_CHARACTERS, Batch, grouped
+from .corpus import SCRATCH, Corpus, Shard
 from .resuming import Progress
-from .store import Corpus, Shard
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _SHARD_TOKENS = 200_000  # of Docs, which are large
+
+
+@contextmanager
+def as_corpus(source: Source, options: Mapping[str, Any]) -> Iterator[Corpus]:
+    """Give a source as a corpus, annotating it into a temporary folder if it is not yet one."""
+    reading = Reading.of(source, options)
+    try:
+        with TemporaryDirectory(prefix="mwe-") as folder:
+            yield write_shards(reading, Path(folder), SCRATCH, Workers.of(options))
+    except OSError as error:  # from these shards, or from the scratch files of the job itself
+        if error.errno not in _NO_ROOM:
+            raise
+        raise MweError(
+            f"{gettempdir()}: {error.strerror}. Set TMPDIR to a folder with more room."
+        ) from error
 
 
 def write_shards(
@@ -33,7 +53,7 @@ def write_shards(
     """Annotate a source into shards in a folder. A store among the input is used where it is."""
     settings = reading.settings
     shards: list[Shard] = []
-    for kind, items in groupby(reading, kind_of):
+    for kind, items in groupby(reading, item_type):
         contents: Any = items
         if kind is Corpus:
             shards.extend(shard for corpus in contents for shard in corpus.shards)
@@ -54,7 +74,7 @@ def write_shards(
             contents = blocks_of(contents)
         write = partial(_write_shard, settings, progress)
         shards.extend(workers.map(write, zip(contents, paths, strict=False), "Annotating shards"))
-    stores = [part for part in reading.parts if isinstance(part, Corpus)]
+    stores = reading.stores
     ambiguity = next(filter(None, [reading.dating.ambiguity, *(s.ambiguity for s in stores)]), None)
     model = next(filter(None, [*(store.model for store in stores), settings.model]), None)
     corpus = replace(Corpus.of(shards), inputs=reading.inputs, ambiguity=ambiguity, model=model)
@@ -65,7 +85,7 @@ def write_shards(
     return corpus
 
 
-def kind_of(item: object) -> type:
+def item_type(item: object) -> type:
     """Tell apart the things that a `Reading` yields."""
     return Doc if isinstance(item, Doc) else type(item)
 

@@ -10,16 +10,16 @@ import pyarrow as pa
 
 from ...errors import MweError
 from ...settings import CorpusSettings
-from ..files.files import open_bytes, open_text
-from ..files.sheets import column_key
-from ..files.tables import TITLE_ROWS, find_tables
+from ..files.cells import column_key
+from ..files.headers import TITLE_ROWS, find_tables
+from ..files.opening import open_bytes, open_text
 from .rows import CONCORDANCE, Entry
 
 _BATCH_ROWS = 1000
 _HEADER_CHARACTERS = 10_000
 
 
-def read_table(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
+def read_spreadsheet(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
     """Yield the rows of a corpus or a concordance in a CSV or TSV file or a workbook."""
     advice = " Name the text's column with --text-field, or give a table of dates as --metadata."
     layouts = _layouts(settings)

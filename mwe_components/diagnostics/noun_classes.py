@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from scipy.sparse import csr_array
 
-from ..arrays import Floats, bounds_of
+from ..arrays import Floats, Ints, bounds_of
 from ..arrays.sparse import cross_count
-from ..diagnostics.selection import semantic_incongruence
 from ..semantics.embedding import clusters
 from ..semantics.vectors import WordVectors
-from .counting.counts import LemmaPairs
+from .incongruence import semantic_incongruence
 
 # One clustering is much a matter of luck, so a noun belongs to several in equal parts.
 _CLUSTERS = (16, 24, 32, 48, 64)
@@ -25,17 +26,19 @@ class NounClasses:
     vectors: WordVectors
     lang: str
 
-    def incongruence(self, pairs: LemmaPairs) -> Floats:
-        """Score the candidates of a pattern of verbs and their objects."""
-        used = np.unique(pairs.table.indices)
-        nouns = pd.Index(pairs.lemmas.take(used).to_pylist())
+    def incongruence(
+        self, lemmas: pa.Array, table: csr_array, verbs: Ints, objects: Ints
+    ) -> Floats:
+        """Score the cells `[verbs, objects]` of a table that counts pairs of `lemmas`."""
+        used = np.unique(table.indices)
+        nouns = pd.Index(lemmas.take(used).to_pylist())
         senses = _wordnet() if self.lang == "en" else self._clustered(nouns)
         rows = np.append(used.astype(np.int64), -1)[nouns.get_indexer(pd.Index(senses["noun"]))]
         shares = senses["weight"] / senses.groupby("noun")["weight"].transform("sum")
         columns = senses["class"].to_numpy()
-        shape = len(pairs.lemmas), columns.max(initial=0) + 1
+        shape = len(lemmas), columns.max(initial=0) + 1
         classes = cross_count(rows, columns, shares.to_numpy(), shape)
-        return semantic_incongruence(pairs.table, pairs.first, pairs.second, classes)
+        return semantic_incongruence(table, verbs, objects, classes)
 
     def _clustered(self, nouns: pd.Index) -> pd.DataFrame:
         lemmas = pd.Index(self.vectors.lemmas)

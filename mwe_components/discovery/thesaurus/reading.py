@@ -9,12 +9,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...corpus.files.files import format_of, open_text
-from ...corpus.files.sheets import column_key
-from ...corpus.files.tables import TITLE_ROWS, read_rows
+from ...corpus.files.cells import column_key
+from ...corpus.files.headers import TITLE_ROWS, read_rows
+from ...corpus.files.opening import format_of, open_text
 from ...errors import MweError
 from ...matching.lexicon import fold
-from .thesaurus import Sense, Thesaurus
+from .synonym_sets import Sense, Thesaurus
 
 # Under the names of Universal Dependencies, MyThes and WordNet, whose `s` is an adjective.
 _CLASSES = {

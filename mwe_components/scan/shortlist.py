@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..corpus.store.store import Corpus
+from ..corpus.store.corpus import Corpus
 from ..discovery.measures import Measured, measure
 from ..discovery.plan import Plan
 from ..errors import NothingToTrace

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from ..corpus.files.tables import FORMULA
+from ..corpus.files.headers import FORMULA
 from ..errors import MweError
 from ..parallel.workers import in_threads
 
@@ -41,14 +41,14 @@ _TEXT_COLUMNS = [
 ]
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Write UTF-8 with the byte order mark by which Excel recognises it."""
     parts = (table.iloc[start : start + _BATCH] for start in range(0, max(len(table), 1), _BATCH))
     with path.open("wb") as file:
-        write_parts(parts, file)
+        write_csv_parts(parts, file)
 
 
-def write_parts(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+def write_csv_parts(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
     """Write the parts of a table, of which there is at least one, under one header."""
     first = next(parts := iter(parts))
     file.write(codecs.BOM_UTF8 + ",".join(first.columns).encode() + b"\n")
@@ -56,8 +56,8 @@ def write_parts(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
     file.writelines(in_threads(_rows, arrow))
 
 
-def read_table(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame:
-    """Read a table that `write_table` wrote. Dates, ids and usage names stay text."""
+def read_csv(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame:
+    """Read a table that `write_csv` wrote. Dates, ids and usage names stay text."""
     types = dict.fromkeys(_TEXT_COLUMNS, pa.large_string())
     options = pyarrow.csv.ConvertOptions(
         column_types=types, null_values=[""], include_columns=list(columns or ())

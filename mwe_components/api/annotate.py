@@ -1,13 +1,10 @@
 """Reading and annotating."""
 
-import errno
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 from spacy.language import Language
@@ -15,20 +12,18 @@ from spacy.tokens import Doc, DocBin
 
 from ..corpus.formats.rows import Text
 from ..corpus.formats.token_lines import Lines, blocks_of
-from ..corpus.parts import Source
+from ..corpus.inputs import Source
 from ..corpus.reading import Reading
 from ..corpus.store import shards
+from ..corpus.store.corpus import DOCBIN, MANIFEST, Corpus
 from ..corpus.store.resuming import Progress, adopt
-from ..corpus.store.sources import kind_of, write_shards
-from ..corpus.store.store import DOCBIN, MANIFEST, SCRATCH, Corpus
+from ..corpus.store.writing import item_type, write_shards
 from ..corpus.tokenize.annotator import load_pipeline, make_doc
 from ..errors import MweError
-from ..output.output import provenance, side_files, staged
+from ..output.records import provenance, staged
 from ..output.staging import check_replaceable
 from ..parallel.workers import Workers
 from ..settings import CorpusSettings, WorkerSettings, gather
-
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def read(source: Source, nlp: Language | None = None, **options: Any) -> Iterator[Doc]:
@@ -39,7 +34,7 @@ def read(source: Source, nlp: Language | None = None, **options: Any) -> Iterato
     """
     settings = CorpusSettings.pick(gather(options, CorpusSettings))
     nlp = nlp or load_pipeline(settings.model, settings.lang)
-    for kind, group in groupby(Reading(source, settings), kind_of):
+    for kind, group in groupby(Reading(source, settings), item_type):
         items: Any = group
         if kind is Text:
             yield from (make_doc(nlp, text) for text in items)
@@ -60,7 +55,7 @@ def annotate(source: Source, output: str | PathLike[str], **options: Any) -> Cor
     of `CorpusSettings` and `WorkerSettings`.
     """
     options = gather(options, CorpusSettings, WorkerSettings)
-    return write_store(reading_of(source, options), Path(output), workers_for(options))
+    return write_store(Reading.of(source, options), Path(output), Workers.of(options))
 
 
 def write_store(reading: Reading, output: Path, workers: Workers) -> Corpus:
@@ -83,32 +78,6 @@ def write_store(reading: Reading, output: Path, workers: Workers) -> Corpus:
         corpus = replace(corpus, shards=placed)
         manifest.update(provenance(corpus, reading.settings), **corpus.manifest())
     return Corpus.open(output)
-
-
-@contextmanager
-def opened(source: Source, options: Mapping[str, Any]) -> Iterator[Corpus]:
-    """Give a source as a corpus, annotating it into a temporary folder if it is not yet one."""
-    reading = reading_of(source, options)
-    try:
-        with TemporaryDirectory(prefix="mwe-") as folder:
-            yield write_shards(reading, Path(folder), SCRATCH, workers_for(options))
-    except OSError as error:  # from these shards, or from the scratch files of the job itself
-        if error.errno not in _NO_ROOM:
-            raise
-        raise MweError(
-            f"{gettempdir()}: {error.strerror}. Set TMPDIR to a folder with more room."
-        ) from error
-
-
-def reading_of(source: Source, options: Mapping[str, Any]) -> Reading:
-    """Prepare to read a source as the options ask."""
-    return Reading(source, CorpusSettings.pick(options), side_files(options))
-
-
-def workers_for(options: Mapping[str, Any]) -> Workers:
-    """Return the workers that the options ask for."""
-    settings = WorkerSettings.pick(options)
-    return Workers(settings.jobs, settings.scheduler)
 
 
 def _shard_names(folder: Path) -> list[str]:

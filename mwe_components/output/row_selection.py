@@ -7,7 +7,7 @@ import pandas as pd
 from ..errors import MweError
 
 
-def rows_of(table: pd.DataFrame, name: str, column: str = "expression") -> pd.DataFrame:
+def select_rows(table: pd.DataFrame, name: str, column: str = "expression") -> pd.DataFrame:
     """Select the rows with this name, as written or else in any letter case."""
     known = table[column].unique().tolist()
     same = [name] if name in known else [k for k in known if k.casefold() == name.casefold()]

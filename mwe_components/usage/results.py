@@ -1,4 +1,4 @@
-"""From fitted histories to the tables that users get."""
+"""From fitted expressions to the tables that users get."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..corpus.dates.periods import Periods
-from .history import History
+from .expression import FittedExpression
 from .verdict.emergence import EMERGED, INSUFFICIENT, STABLE, VERDICTS, q_values
 from .verdict.trend import frequency_trend
 
@@ -16,7 +16,11 @@ _TEXT = ["usage", "onset", "onset_low", "onset_high", "trend", "established"]
 
 
 def verdict_table(
-    histories: Sequence[History], periods: Periods, words: Floats | None, tests: int, rate: float
+    expressions: Sequence[FittedExpression],
+    periods: Periods,
+    words: Floats | None,
+    tests: int,
+    rate: float,
 ) -> pd.DataFrame:
     """Give the verdicts that hold at a false discovery rate, strongest emergence first.
 
@@ -24,10 +28,10 @@ def verdict_table(
 
     `words` is the size of each period, if frequencies mean anything in this corpus.
     """
-    p_values = np.array([history.change.p_value for history in histories])
+    p_values = np.array([fitted.change.p_value for fitted in expressions])
     rows = []
-    for history, q_value in zip(histories, q_values(p_values, tests), strict=True):
-        change, totals = history.change, history.totals.reindex(range(periods.count), fill_value=0)
+    for fitted, q_value in zip(expressions, q_values(p_values, tests), strict=True):
+        change, totals = fitted.change, fitted.totals.reindex(range(periods.count), fill_value=0)
         tested = change.verdict != INSUFFICIENT
         usage = change.usage if q_value <= rate else None
         verdict = change.verdict if usage is not None else STABLE if tested else INSUFFICIENT
@@ -39,18 +43,18 @@ def verdict_table(
             trend, established = frequency_trend(counts, documents, words)
         rows.append(
             {
-                "expression": history.expression,
+                "expression": fitted.expression,
                 "occurrences": totals["count"].sum(),
                 "documents": totals["documents"].sum(),
                 "verdict": verdict,
-                "usage": None if usage is None else history.classifier.usages[usage],
+                "usage": None if usage is None else fitted.classifier.usages[usage],
                 "onset": onset,
                 "onset_low": low,
                 "onset_high": high,
-                "change": history.degree,
+                "change": fitted.degree,
                 "p_value": change.p_value if tested else np.nan,
                 "q_value": q_value if tested else np.nan,
-                "formulaic": history.formulaic,
+                "formulaic": fitted.formulaic,
                 "trend": trend,
                 "established": None if established is None else periods.names[established],
             }
@@ -61,7 +65,7 @@ def verdict_table(
 
 
 def timeline_table(
-    histories: Sequence[History],
+    expressions: Sequence[FittedExpression],
     periods: Periods,
     words: Floats | None,
     labelled: Mapping[tuple[str, int, str], int],
@@ -72,22 +76,22 @@ def timeline_table(
     """
     tables, names = [], np.array(periods.names)
     counted = {expression for expression, _, _ in labelled}
-    for history in histories:
-        usages, attested = history.classifier.usages, history.totals.index.to_numpy()
-        shares, sizes = history.shares, history.sizes[:, None]
-        if history.expression in counted:
+    for fitted in expressions:
+        usages, attested = fitted.classifier.usages, fitted.totals.index.to_numpy()
+        shares, sizes = fitted.shares, fitted.sizes[:, None]
+        if fitted.expression in counted:
             counts = np.array(
-                [[labelled.get((history.expression, t, u), 0) for u in usages] for t in attested]
+                [[labelled.get((fitted.expression, t, u), 0) for u in usages] for t in attested]
             )
         else:
-            running = np.cumsum(shares, axis=1) * history.totals[["count"]].to_numpy()
+            running = np.cumsum(shares, axis=1) * fitted.totals[["count"]].to_numpy()
             counts = np.diff(running.round().astype(np.int64), axis=1, prepend=0)
         centre = (shares * sizes + _Z**2 / 2) / (sizes + _Z**2)
         reach = _Z * np.sqrt(np.abs(shares * (1 - shares)) * sizes + _Z**2 / 4) / (sizes + _Z**2)
         low = np.clip(centre - reach, 0, shares) if len(usages) > 1 else shares
         rates = counts * np.nan if words is None else counts * 1e6 / words[attested, None]
         columns = {
-            "expression": np.full(counts.size, history.expression, object),
+            "expression": np.full(counts.size, fitted.expression, object),
             "period": np.repeat(names[attested], len(usages)),
             "usage": np.tile(np.array(usages, object), len(attested)),
             "count": counts.ravel(),
@@ -100,14 +104,14 @@ def timeline_table(
     return pd.DataFrame({name: np.concatenate([t[name] for t in tables]) for name in tables[0]})
 
 
-def usage_table(histories: Sequence[History], timeline: pd.DataFrame) -> pd.DataFrame:
-    """Give each usage's count and telling words. `number` identifies a usage that is renamed."""
+def usage_table(expressions: Sequence[FittedExpression], timeline: pd.DataFrame) -> pd.DataFrame:
+    """Give each usage's count and keywords. `number` identifies a usage that is renamed."""
     counts = timeline.groupby(["expression", "usage"])["count"].sum().to_dict()
     rows = [
-        (history.expression, usage, number, counts[history.expression, usage], words)
-        for history in histories
+        (fitted.expression, usage, number, counts[fitted.expression, usage], words)
+        for fitted in expressions
         for number, (usage, words) in enumerate(
-            zip(history.classifier.usages, history.telling, strict=True), 1
+            zip(fitted.classifier.usages, fitted.keywords, strict=True), 1
         )
     ]
     return pd.DataFrame(rows, columns=["expression", "usage", "number", "count", "words"])

@@ -12,11 +12,11 @@ from ..corpus.store import shards
 from ..matching.matches import Matches
 from ..pipeline.component import Component
 from . import cupt
-from .tables import write_parts
+from .csv_files import write_csv_parts
 
 
 @dataclass(frozen=True, eq=False)
-class Tagged:
+class ComponentResult:
     """What one component found in a shard. It is `final` unless another labels it further."""
 
     component: Component
@@ -29,11 +29,11 @@ class Tagged:
 class Format:
     """`convert` runs on each shard in a worker, and `write` joins the parts in a file."""
 
-    convert: Callable[[Sequence[Tagged], Sequence[str]], Any]
+    convert: Callable[[Sequence[ComponentResult], Sequence[str]], Any]
     write: Callable[[Iterable[Any], BinaryIO], None]
 
 
-def _table(results: Sequence[Tagged], annotation: Sequence[str]) -> pd.DataFrame:
+def _table(results: Sequence[ComponentResult], annotation: Sequence[str]) -> pd.DataFrame:
     """List the occurrences in text order, with the columns of occurrences.csv."""
     final = [each for each in results if each.final]
     lines = pd.concat(each.matches.lines(each.probabilities, labelled=True) for each in final)
@@ -49,7 +49,7 @@ def _write_jsonl(tables: Iterable[pd.DataFrame], file: BinaryIO) -> None:
             )
 
 
-def _docbin(results: Sequence[Tagged], annotation: Sequence[str]) -> dict[str, Any]:
+def _docbin(results: Sequence[ComponentResult], annotation: Sequence[str]) -> dict[str, Any]:
     tokens = results[0].matches.words.tokens
     # A span that is set again replaces the one that the input had.
     marks = [{(m.start, m.end, m.key, m.expression): m for m in d.marks} for d in tokens.documents]
@@ -67,7 +67,7 @@ def _docbin(results: Sequence[Tagged], annotation: Sequence[str]) -> dict[str, A
     return shards.message(replace(tokens, documents=documents), annotation, keys)
 
 
-def _cupt(results: Sequence[Tagged], annotation: Sequence[str]) -> list[cupt.Sentence]:
+def _cupt(results: Sequence[ComponentResult], annotation: Sequence[str]) -> list[cupt.Sentence]:
     """An expression's category is its usage, or else MWE."""
     tokens = results[0].matches.words.tokens
     occurrences = [
@@ -85,7 +85,7 @@ def _cupt(results: Sequence[Tagged], annotation: Sequence[str]) -> list[cupt.Sen
 
 FORMATS = {
     ".jsonl": Format(_table, _write_jsonl),
-    ".csv": Format(_table, write_parts),
+    ".csv": Format(_table, write_csv_parts),
     ".spacy": Format(_docbin, shards.write_joined),
     ".cupt": Format(_cupt, cupt.write_sentences),
 }

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from ...corpus.files.tables import read_records
+from ...corpus.files.headers import read_records
 from ...errors import MweError
 
 
