@@ -4,23 +4,20 @@ Everything is plain data in `doc.user_data`, so it survives bytes, pickles, work
 a `DocBin(store_user_data=True)`.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, repeat
 from typing import Any, NamedTuple
 
-import numpy as np
 from spacy.strings import get_string_id
-from spacy.tokens import Doc, Span, SpanGroup, Token
-from srsly.msgpack import Packer
+from spacy.tokens import Doc, Span, Token
 
 from .arrays import Ints
+from .spacy_layouts.spans import extension_at, extension_key, span_group
 
 NGRAMS = "mwe_ngrams"
 PAIRS = "mwe_pairs"
 USAGES = "mwe_usages"
 WINDOW = 5
-SPAN_FIELDS = ("id", "kb_id", "label", "start", "end", "start_char", "end_char")
 
 _MANY_SPANS = 350
 _ID, _DATE, _WEIGHT = "mwe_id", "mwe_date", "mwe_weight"
@@ -105,7 +102,7 @@ def add_spans(doc: Doc, key: str, spans: Ints, details: Iterable[Mark]) -> None:
             for i, kb, label, s, e, _, _ in spans.tolist()
         ]
     else:  # which builds no Span objects
-        group = SpanGroup(doc).from_bytes(pack_spans(key, spans, _packer().pack))
+        group = span_group(doc, key, spans)
     if key in doc.spans:
         new = {(span.start, span.end, span.kb_id) for span in group}
         old = (span for span in doc.spans[key] if (span.start, span.end, span.kb_id) not in new)
@@ -115,20 +112,8 @@ def add_spans(doc: Doc, key: str, spans: Ints, details: Iterable[Mark]) -> None:
         _record(doc.user_data, mark)
 
 
-def pack_spans(key: str, spans: Ints, pack: Callable[[Any], bytes]) -> bytes:
-    """Serialise rows of `SPAN_FIELDS` as `SpanGroup.to_bytes` would."""
-    hashes, extents = spans[:, :3].astype(">u8", "C"), spans[:, 3:].astype(">i4", "C")
-    records = np.hstack([hashes.view(np.uint8), extents.view(np.uint8)])
-    return pack({"name": key, "attrs": {}, "spans": records.view("V40").ravel().tolist()})
-
-
-@cache
-def _packer() -> Packer:
-    return Packer(use_bin_type=True)
-
-
 def _record(data: dict[Any, Any], mark: Mark) -> None:
-    slot, entry = ("._.", _DETAILS, mark.start, mark.end), mark[2:]
+    slot, entry = extension_key(_DETAILS, mark.start, mark.end), mark[2:]
     others = data.get(slot)
     if others is None:
         data[slot] = (entry,)
@@ -138,15 +123,14 @@ def _record(data: dict[Any, Any], mark: Mark) -> None:
 
 def _marks_in(data: Mapping[Any, Any]) -> Iterator[Mark]:
     for slot, entries in data.items():
-        if isinstance(slot, tuple) and slot[1] == _DETAILS:
-            for entry in entries:
-                yield Mark(slot[2], slot[3], *entry)
+        if (place := extension_at(slot)) and place[0] == _DETAILS:
+            yield from (Mark._make((*place[1:], *entry)) for entry in entries)
 
 
 def _details(span: Span) -> Mark | None:
     """Find a span's details: by its group where its id has kept that, else by its label."""
     data: dict[Any, Any] = span.doc.user_data
-    slot = ("._.", _DETAILS, span.start_char, span.end_char)
+    slot = extension_key(_DETAILS, span.start_char, span.end_char)
     if slot not in data:
         return None
     marks = _marks_in({slot: data[slot]})

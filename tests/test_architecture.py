@@ -20,7 +20,7 @@ LAYERS = [
     "corpus",
     "matching",
     "annotations",
-    "parallel",
+    "parallel spacy_layouts",
     "settings",
     "arrays errors",
 ]

@@ -11,6 +11,7 @@ from ..arrays import Floats
 from ..corpus.store import shards
 from ..matching.matches import Matches
 from ..pipeline.component import Component
+from ..spacy_layouts.docbin import write_joined
 from . import cupt
 from .csv_files import write_csv_parts
 
@@ -64,7 +65,7 @@ def _docbin(results: Sequence[ComponentResult], annotation: Sequence[str]) -> di
         for document, own in zip(tokens.documents, marks, strict=True)
     ]
     keys = [each.component.spans_key for each in results]
-    return shards.message(replace(tokens, documents=documents), annotation, keys)
+    return shards.contents_of(replace(tokens, documents=documents), annotation, keys).fields()
 
 
 def _cupt(results: Sequence[ComponentResult], annotation: Sequence[str]) -> list[cupt.Sentence]:
@@ -86,6 +87,6 @@ def _cupt(results: Sequence[ComponentResult], annotation: Sequence[str]) -> list
 FORMATS = {
     ".jsonl": Format(_table, _write_jsonl),
     ".csv": Format(_table, write_csv_parts),
-    ".spacy": Format(_docbin, shards.write_joined),
+    ".spacy": Format(_docbin, write_joined),
     ".cupt": Format(_cupt, cupt.write_sentences),
 }

@@ -13,12 +13,13 @@ from spacy.strings import StringStore
 from spacy.tokens import Doc
 from spacy.util import raise_error
 
-from ..annotations import SPAN_FIELDS, WINDOW, Document, add_spans
+from ..annotations import WINDOW, Document, add_spans
 from ..arrays import Floats, Ints
 from ..corpus.tokenize.batches import grouped
 from ..matching.matches import Matches
 from ..matching.words import Words
 from ..settings import window_size
+from ..spacy_layouts.spans import SPAN_FIELDS
 
 # The spans that a batch already has under a key.
 Spans = Callable[[str], Matches]

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, DocBin
 
 from ...errors import MweError
 from ...settings import CorpusSettings
+from ...spacy_layouts.spans import extension_at
 from ..files import limits
 from ..files.opening import open_bytes
 from ..tokenize.annotator import load_pipeline
@@ -43,8 +44,8 @@ def _fields(doc: Doc) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     data: dict[Any, Any] = doc.user_data
     for key, value in data.items():
-        is_extension = isinstance(key, tuple) and key[:1] + key[2:] == ("._.", None, None)
-        name = key[1] if is_extension else key
+        place = extension_at(key)
+        name = place[0] if place and place[1:] == (None, None) else key
         if isinstance(name, str) and value is not None:
             fields[name] = fields[name.removeprefix("mwe_")] = value
     return fields

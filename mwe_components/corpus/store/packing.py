@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from srsly.msgpack import Packer, Unpacker
+from srsly.msgpack import Packer
 
 from ... import __version__
 from ...annotations import Document, Mark
@@ -13,6 +13,7 @@ from ...arrays import Ints, narrowed
 from ...matching.column import Column, LazyColumns
 from ...matching.lexicon import lemmatizer
 from ...matching.tokens import Tokens, Types
+from ...spacy_layouts.docbin import unpack_all
 
 
 def pack(tokens: Tokens, *, lasting: bool = False) -> bytes:
@@ -55,13 +56,6 @@ def unpack(data: bytes, lang: str) -> Tokens:
         {name: _array(*each) for name, each in fields["numbers"].items()},
         Types(_array(*kinds), _column(*forms)) if release == __version__ else None,
     )
-
-
-def unpack_all(data: bytes) -> list[Any]:
-    """Read a series of msgpack values."""
-    unpacker = Unpacker(use_list=False, raw=False, strict_map_key=False, max_buffer_size=0)
-    unpacker.feed(data)
-    return list(unpacker)
 
 
 def _pack_array(array: Ints) -> tuple[str, bytes]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 from unicodedata import is_normalized
 
 import numpy as np
@@ -15,6 +14,7 @@ from ...arrays import Bools, Ints, bounds_of, ranges, run_starts
 from ...arrays.arrow import bytes_of, join_rows, places_in, strings_of
 from ...matching.column import Column
 from ...matching.tokens import Tokens
+from ...spacy_layouts.tokenizer_rules import special_case_joints
 from .batches import Batch
 from .splitting import bounded, split_composed
 
@@ -34,7 +34,7 @@ class ChunkTokenizer:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._model = tokenizer
-        self._joints = _joints(bounded(tokenizer, Vocab(), {}), tokenizer)
+        self._joints = special_case_joints(bounded(tokenizer, Vocab(), {}), tokenizer)
         self._forget()
 
     def __call__(self, batch: Batch, lang: str) -> Tokens:
@@ -136,22 +136,3 @@ def _split(texts: pa.Array) -> tuple[pa.Array, Ints]:
     cuts[text_bounds] = True
     starts = np.flatnonzero(cuts)
     return strings_of(data, starts), np.searchsorted(starts, text_bounds)
-
-
-def _joints(plain: Tokenizer, full: Tokenizer) -> tuple[dict[str, int], dict[str, int], Bools]:
-    """Tabulate the pairs of characters that meet between two tokens of some special case.
-
-    A last column stands for white space beyond ASCII, which belongs with any before it.
-    """
-    pairs = {
-        (before.text[-1], after.text[0])
-        for rule in full.rules
-        for before, after in pairwise(plain(rule))
-    }
-    lefts = {left: code for code, left in enumerate({left for left, _ in pairs}, 1)}
-    rights = {right: code for code, right in enumerate({right for _, right in pairs}, 1)}
-    table = np.zeros((len(lefts) + 1, len(rights) + 2), bool)
-    table[:, -1] = True
-    for left, right in pairs:
-        table[lefts[left], rights[right]] = True
-    return lefts, rights, table

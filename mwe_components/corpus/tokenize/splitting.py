@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
 from unicodedata import is_normalized, normalize
 
 import numpy as np
@@ -13,16 +12,12 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ...arrays import bounds_of
+from ...spacy_layouts.tokenizer_rules import for_ascii
 from ..files.limits import SPLIT_CHARACTERS
 
 PASSAGE_CHARACTERS = 100_000
 
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{SPLIT_CHARACTERS + 1}}}")
-# A character beyond Latin-1 in a rule. Other escapes are captured to be kept, so that the second
-# of two backslashes starts none.
-_BEYOND_LATIN_1 = re.compile(r"\\U(?!000000)\w{8}|\\u(?!00)\w{4}|\\?[^\0-\xff]|(\\.)")
-# What that would misread: named characters and groups, and ignoring case.
-_OPAQUE = re.compile(r"\\N|\(\?[P(a-z]")
 # Where a passage may end, best first: after a paragraph, a sentence or a word.
 _ENDS = [re.compile(rf"(?s:.*){end}(?=\S)") for end in (r"\n\r?\n", r"[.!?。]\s", r"\s")]
 
@@ -45,22 +40,10 @@ def bounded(model: Tokenizer, vocab: Vocab, rules: dict, *, ascii: bool = False)
         return len(run) > SPLIT_CHARACTERS or bool(matches and matches(run))
 
     affixes = [model.prefix_search, model.suffix_search, model.infix_finditer]
-    prefix, suffix, infix = map(_for_ascii, affixes) if ascii else affixes
+    prefix, suffix, infix = map(for_ascii, affixes) if ascii else affixes
     return Tokenizer(
         vocab, rules, prefix, suffix, infix, stays_whole, model.url_match, model.faster_heuristics
     )
-
-
-def _for_ascii(search: Any) -> Any:
-    """Write one character for all beyond Latin-1 in a rule, which makes its classes short.
-
-    So `[a-zα-ω😀]` becomes `[a-zĀ-ĀĀ]`, which says the same of any ASCII character.
-    """
-    rule = getattr(search, "__self__", None)
-    if not isinstance(rule, re.Pattern) or rule.flags != re.UNICODE or _OPAQUE.search(rule.pattern):
-        return search
-    pattern = _BEYOND_LATIN_1.sub(lambda match: match[1] or "\u0100", rule.pattern)
-    return getattr(re.compile(pattern), search.__name__)
 
 
 @lru_cache(4)

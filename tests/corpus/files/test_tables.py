@@ -75,5 +75,5 @@ def test_a_text_may_start_with_a_code_fence(saved, documents):
 
 def test_sparks_timestamps_reach_before_1677(tmp_path, documents):
     table = pa.table({"text": ["a"], "date": [datetime(1500, 3, 1)]})
-    pq.write_csv(table, tmp_path / "a.parquet", use_deprecated_int96_timestamps=True)
+    pq.write_table(table, tmp_path / "a.parquet", use_deprecated_int96_timestamps=True)
     assert documents(tmp_path / "a.parquet") == [(None, "1500-03-01", "a")]
