@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint settings install
 
 demo: install
 	$(BIN)/python -m spacy project run all
@@ -15,6 +15,9 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+settings: install
+	$(BIN)/python -m mwe_components.settings.generate
 
 install: $(VENV)/installed
 

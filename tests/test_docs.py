@@ -1,12 +1,15 @@
 """The manual's Python examples and `mwe` commands run, and its links lead somewhere."""
 
+import inspect
 import json
 import re
 import shlex
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
+import spacy
 from typer.testing import CliRunner
 
 import mwe_components as mwe
@@ -33,6 +36,8 @@ def demo(tmp_path_factory):
             text = "\n".join(line for line in lines if re.search("in place|the economy", line))
             print(json.dumps({"id": address.fileid, "date": address.date, "text": text}), file=file)
     mwe.trace(folder / "corpus/sotu.jsonl", targets=["in place"]).save(folder / "results")
+    lines = mwe.concordance(folder / "corpus/sotu.jsonl", "in place")
+    lines.assign(label="new").to_csv(folder / "corpus/labels.tsv", sep="\t", index=False)
     return folder
 
 
@@ -41,6 +46,15 @@ def test_python_examples(page, demo, monkeypatch):
     monkeypatch.chdir(demo)
     for block in blocks(page, "python"):
         exec(block, {})
+
+
+@pytest.mark.parametrize("name", [name for name in mwe.__all__ if name.islower()])
+def test_docstring_examples(name, demo, monkeypatch):
+    monkeypatch.chdir(demo)
+    [example] = re.findall(
+        r"Returns:.*Example:\n(.*?)(?:\n\n|\Z)", inspect.getdoc(getattr(mwe, name)), re.S
+    )
+    exec(textwrap.dedent(example), {"mwe": mwe, "spacy": spacy})
 
 
 def test_the_tutorial(demo, monkeypatch):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
@@ -23,16 +23,29 @@ from ..errors import MweError
 from ..output.records import provenance, staged
 from ..output.staging import check_replaceable
 from ..parallel.workers import Workers
-from ..settings import CorpusSettings, WorkerSettings, gather
+from ..settings import CorpusSettings, gather, shows_settings
+from ..settings.keywords import AnnotateOptions, ReadOptions
 
 
-def read(source: Source, nlp: Language | None = None, **options: Any) -> Iterator[Doc]:
+@shows_settings
+def read(
+    source: Source, nlp: Language | None = None, **keywords: Unpack[ReadOptions]
+) -> Iterator[Doc]:
     """Yield a source's documents as dated Docs, ready for `nlp.pipe`.
 
-    Raw text is only tokenised, by `nlp` or else by the pipeline that the options name. Other
-    input keeps its annotation. The options are those of `CorpusSettings`.
+    Args:
+        source: Files, folders, a store, a DataFrame or Docs.
+        nlp: The pipeline that tokenises raw text. By default the one that `model` or `lang` names.
+
+    Returns:
+        Docs with `doc._.mwe_id` and `doc._.mwe_date`. Raw text is only tokenised, and other input
+        keeps its annotation.
+
+    Example:
+        nlp = spacy.blank("en")
+        docs = list(nlp.pipe(mwe.read("corpus/sotu.jsonl", nlp)))
     """
-    settings = CorpusSettings.pick(gather(options, CorpusSettings))
+    settings = CorpusSettings.pick(gather(keywords, "read"))
     nlp = nlp or load_pipeline(settings.model, settings.lang)
     for kind, group in groupby(Reading(source, settings), item_type):
         items: Any = group
@@ -48,13 +61,23 @@ def read(source: Source, nlp: Language | None = None, **options: Any) -> Iterato
             yield from items
 
 
-def annotate(source: Source, output: str | PathLike[str], **options: Any) -> Corpus:
+@shows_settings
+def annotate(
+    source: Source, output: str | PathLike[str], **keywords: Unpack[AnnotateOptions]
+) -> Corpus:
     """Tokenise or parse a source once, into a store that every other job can read.
 
-    Shards that an earlier run made there from the same documents are kept. The options are those
-    of `CorpusSettings` and `WorkerSettings`.
+    Args:
+        source: Files, folders, a store, a DataFrame or Docs.
+        output: The store's folder. What an earlier run made there from the same documents is kept.
+
+    Returns:
+        The store, which any job takes as its source.
+
+    Example:
+        corpus = mwe.annotate("corpus/sotu.jsonl", "my-store")
     """
-    options = gather(options, CorpusSettings, WorkerSettings)
+    options = gather(keywords, "annotate")
     return write_store(Reading.of(source, options), Path(output), Workers.of(options))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Unpack
 
 import pandas as pd
 
@@ -14,23 +14,40 @@ from ..matching.matches import Find
 from ..matching.words import Words
 from ..parallel.workers import Workers
 from ..scan.search import Search
-from ..settings import CorpusSettings, DiscoverySettings, TraceSettings, WorkerSettings, gather
+from ..settings import (
+    DiscoverySettings,
+    TraceSettings,
+    gather,
+    shows_settings,
+)
+from ..settings.keywords import ConcordanceOptions
 
 
+@shows_settings
 def concordance(
     source: Source,
     targets: str | Sequence[str],
     *,
     lemmas: bool = False,
     gap: int = 0,
-    **options: Any,
+    **keywords: Unpack[ConcordanceOptions],
 ) -> pd.DataFrame:
-    """Return a verbatim line for each occurrence of the targets, by date and undated ones last.
+    """Find every line in which some expressions occur.
 
-    Targets, `lemmas` and `gap` are as for `trace`. The options are those of `CorpusSettings` and
-    `WorkerSettings`.
+    Args:
+        source: Files, folders, a store, a DataFrame or Docs.
+        targets: One expression or several, such as "{take} place".
+        lemmas: Match every word of the targets by its lemma.
+        gap: Allow this many other words among a target's own.
+
+    Returns:
+        A table of `expression, id, start, end, date, left, match, right`, by date, with undated
+        lines last.
+
+    Example:
+        lines = mwe.concordance("corpus/sotu.jsonl", "in place")
     """
-    options = gather(options, CorpusSettings, WorkerSettings)
+    options = gather(keywords, "concordance")
     settings = TraceSettings.pick({"targets": targets, "lemmas": lemmas, "gap": gap})
     if not settings.targets:
         raise MweError("Name an expression to look for, with --target.")

@@ -1,6 +1,6 @@
 """The discovery trainer."""
 
-from typing import Any
+from typing import Unpack
 
 from ..corpus.inputs import Source
 from ..corpus.store.writing import as_corpus
@@ -16,20 +16,27 @@ from ..settings import (
     CorpusSettings,
     DiagnosticsSettings,
     DiscoverySettings,
-    WorkerSettings,
     gather,
+    shows_settings,
 )
+from ..settings.keywords import DiscoverOptions
 from .discovery_result import Discovery
 
 
-def discover(source: Source, **options: Any) -> Discovery:
-    """Count and rank the multiword expressions of files, a store or Docs.
+@shows_settings
+def discover(source: Source, **keywords: Unpack[DiscoverOptions]) -> Discovery:
+    """Count and rank the multiword expressions of a corpus.
 
-    The options are those of `DiscoverySettings` and the groups that every job takes.
+    Args:
+        source: Files, folders, a store, a DataFrame or Docs.
+
+    Returns:
+        The tables `candidates`, best first, and `examples`.
+
+    Example:
+        candidates = mwe.discover("corpus/sotu.jsonl", min_count=10).candidates
     """
-    options = gather(
-        options, DiscoverySettings, DiagnosticsSettings, CorpusSettings, WorkerSettings
-    )
+    options = gather(keywords, "discover")
     settings, workers = DiscoverySettings.pick(options), Workers.of(options)
     known, reading = known_patterns(settings.definitions), CorpusSettings.pick(options)
     extras = DiagnosticsSettings.pick(options)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,9 @@ from ..evaluation.gold_lists import comparable, read_gold
 from ..evaluation.ranking import Ranking
 from ..output.csv_files import read_csv, write_csv
 from ..output.records import staged
-from ..settings import gather
+from ..settings import gather, shows_settings
 from ..settings.discovery import RankingEvaluationSettings
+from ..settings.keywords import EvaluateRankingOptions
 from .discovery_result import Discovery
 
 if TYPE_CHECKING:
@@ -51,17 +52,26 @@ class RankingEvaluation:
             save_figure(self.plot(), scratch / "ranking-curves")
 
 
+@shows_settings
 def evaluate_ranking(
     results: Discovery | pd.DataFrame | str | PathLike[str],
     gold: str | PathLike[str] | Iterable[str],
-    **options: Any,
+    **keywords: Unpack[EvaluateRankingOptions],
 ) -> RankingEvaluation:
-    """Compare every measure of a discovery, or of its folder, with a file or list of expressions.
+    """Compare every measure of a discovery with a list of true expressions.
 
-    A candidate that is not listed counts as false. The options are those of
-    `RankingEvaluationSettings`.
+    Args:
+        results: A discovery, its folder, or its table of candidates.
+        gold: A file of true expressions, or the expressions. Any other candidate counts as false.
+
+    Returns:
+        Precision and average precision for each pattern and measure, with their curves.
+
+    Example:
+        discovery = mwe.discover("corpus/sotu.jsonl")
+        scores = mwe.evaluate_ranking(discovery, ["in place", "health care"]).scores
     """
-    settings = RankingEvaluationSettings.pick(gather(options, RankingEvaluationSettings))
+    settings = RankingEvaluationSettings.pick(gather(keywords, "evaluate_ranking"))
     if isinstance(gold, str | PathLike):
         name, listed = str(gold), set(comparable(read_gold(Path(gold), settings.encoding)))
     else:

@@ -58,7 +58,19 @@ def evaluate_usages(
     *,
     leave_out: Collection[str] = LEFT_OUT,
 ) -> UsageEvaluation:
-    """Compare a trace, or its folder, with a table of `expression`, `id`, `start` and `label`."""
+    """Compare traced usages with labelled occurrences.
+
+    Args:
+        results: A trace, or its folder.
+        gold: A table of `expression`, `id`, `start` and `label`.
+        leave_out: Labels to ignore.
+
+    Returns:
+        Accuracy, ARI and Brier's score for each expression, and its shares over time.
+
+    Example:
+        scores = mwe.evaluate_usages("results", "corpus/labels.tsv").scores
+    """
     trace = results if isinstance(results, Trace) else Trace.load(results)
     labels = read_labels(Path(gold)).rename(columns={"usage": "label"})
     labels = labels[~labels["label"].map(plain_name).isin(list(map(plain_name, leave_out)))]

@@ -39,7 +39,16 @@ def write_report(
 ) -> Report:
     """Write `report.html`, `results.xlsx` and `figures/` beside the results in a folder.
 
-    The first `figures` of the named or flagged expressions get a figure.
+    Args:
+        folder: Where `discover` or `trace` saved their results.
+        figures: How many of the named or flagged expressions get a figure.
+        jobs: The number of processes that draw. By default all cores.
+
+    Returns:
+        The report, with notes on what it had no room for.
+
+    Example:
+        mwe.write_report("results")
     """
     folder, workers = Path(folder), Workers(WorkerSettings(jobs=jobs).jobs)
     if figures < 0:

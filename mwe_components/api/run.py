@@ -1,10 +1,11 @@
 """The whole job."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from ..corpus.inputs import Source
 from ..corpus.reading import Reading
@@ -13,7 +14,9 @@ from ..errors import NothingToTrace
 from ..output.records import RESULTS, check_output
 from ..output.staging import replacing
 from ..parallel.workers import Workers
-from ..settings import GROUPS, gather
+from ..settings import gather, shows_settings
+from ..settings.jobs import JOBS
+from ..settings.keywords import RunOptions
 from .annotate import write_store
 from .discover import discover
 from .discovery_result import Discovery
@@ -24,18 +27,27 @@ from .trace_result import Trace
 logger = logging.getLogger(__name__)
 
 
+@shows_settings
 def run(
-    source: Source, output: str | PathLike[str], **options: Any
+    source: Source, output: str | PathLike[str], **keywords: Unpack[RunOptions]
 ) -> tuple[Discovery, Trace | None]:
-    """Annotate into `output/store`, discover and trace, and save results and report in `output`.
+    """Do the whole job: annotate, discover, trace and report.
 
-    The options are those of `annotate`, `discover` and `trace`, but `diagnostics` is on by default.
-    With no targets, a corpus that cannot be scanned gives a warning and no trace.
+    Args:
+        source: Files, folders, a store, a DataFrame or Docs.
+        output: The folder for the store, the tables and the report.
+
+    Returns:
+        The results of `discover` and of `trace`. With no targets, a corpus that cannot be scanned
+        gives a warning, and None for the second.
+
+    Example:
+        discovery, trace = mwe.run("corpus/sotu.jsonl", "my-run", targets=["in place"])
     """
-    options = gather(options, *GROUPS)
+    options = gather(keywords, "run")
     if options.get("diagnostics") is None:
         options["diagnostics"] = True
-    corpus, workers, extras, ranking, tracing = (asdict(group.pick(options)) for group in GROUPS)
+    discovering, tracing = (_options_of(job, options) for job in ("discover", "trace"))
     reading = Reading.of(source, options)
     check_output(Path(output), RESULTS, reading.inputs)
     stores = reading.stores
@@ -43,16 +55,16 @@ def run(
         stores = [write_store(reading, Path(output, "store"), Workers.of(options))]
     for store in stores:
         store.check_dates(tracing["period"])
-    check_order(ranking["rank_by"], extras["diagnostics"])
+    check_order(discovering["rank_by"], options["diagnostics"])
     try:
-        traced = trace(stores, **corpus, **workers, **extras, **tracing)
+        traced = trace(stores, **tracing)
     except NothingToTrace as error:
         if Path(output, "trace.json").exists():  # it would be left stale
             raise
         logger.warning(f"Nothing was traced. {error}")
         traced = None
     # The candidates come last, since on a large corpus they take most of the memory.
-    discovery = discover(stores, **corpus, **workers, **extras, **ranking)
+    discovery = discover(stores, **discovering)
     # All replace the earlier results at once, so that a failure leaves no mixture.
     with replacing(Path(output), "run") as folder:
         discovery.save(folder)
@@ -60,3 +72,9 @@ def run(
             traced.save(folder)
         report_results(folder, discovery, traced, Workers.of(options))
     return discovery, traced
+
+
+def _options_of(job: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Check a job's settings before any work starts, and fill in their defaults."""
+    groups = (asdict(group.pick(options)) for group in JOBS[job])
+    return {name: value for group in groups for name, value in group.items()}

@@ -6,7 +6,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -25,18 +25,33 @@ from ..output.tag_formats import FORMATS, ComponentResult, Format
 from ..parallel.workers import Workers
 from ..pipeline.component import Component
 from ..pipeline.usage import UsageLabeller
-from ..settings import CorpusSettings, WorkerSettings, gather
+from ..settings import CorpusSettings, gather, shows_settings
+from ..settings.keywords import TagOptions
 
 
+@shows_settings
 def tag(
-    pipeline: str | PathLike[str], source: Source, output: str | PathLike[str], **options: Any
+    pipeline: str | PathLike[str],
+    source: Source,
+    output: str | PathLike[str],
+    **keywords: Unpack[TagOptions],
 ) -> int:
-    """Write the occurrences that a pipeline marks in a source, and return their number.
+    """Write the occurrences that a pipeline marks in new text.
 
-    Raw text goes through the whole pipeline. Annotated input keeps its annotation. The output's
-    suffix names its format, and the options are those of `CorpusSettings` and `WorkerSettings`.
+    Raw text goes through the whole pipeline. Annotated input keeps its annotation.
+
+    Args:
+        pipeline: A pipeline's folder or package name, or a folder that `trace` wrote.
+        source: Files, folders, a store, a DataFrame or Docs.
+        output: A .jsonl, .csv, .spacy or .cupt file.
+
+    Returns:
+        The number of occurrences written.
+
+    Example:
+        mwe.tag("results/pipeline", "corpus/sample.csv", "my-tags.csv")
     """
-    options = gather(options, CorpusSettings, WorkerSettings)
+    options = gather(keywords, "tag")
     output = Path(output)
     if options.get("model") is not None and options.get("config") is None:
         raise MweError("Tagging takes no --model: the pipeline annotates the text itself.")

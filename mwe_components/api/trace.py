@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -31,9 +31,10 @@ from ..settings import (
     DiagnosticsSettings,
     DiscoverySettings,
     TraceSettings,
-    WorkerSettings,
     gather,
+    shows_settings,
 )
+from ..settings.keywords import TraceOptions
 from ..usage.context.encoder_files import pinned
 from ..usage.context.methods import ENCODER, PAPER, Method
 from ..usage.examples.anchoring import with_examples
@@ -51,13 +52,23 @@ logger = logging.getLogger(__name__)
 _LONGEST_SNIPPET = 200
 
 
-def trace(source: Source, **options: Any) -> Trace:
-    """Fit and judge the usages of expressions in files, a store or Docs.
+@shows_settings
+def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
+    """Sort the occurrences of expressions into usages, and judge whether those changed.
 
-    Those are the targets, or else the marked spans, or else what a scan of the corpus finds. The
-    options are those of `TraceSettings` and the groups that every job takes.
+    The expressions are the targets, or else the marked spans, or else what a scan finds.
+
+    Args:
+        source: Files, folders, a store, a DataFrame or Docs.
+
+    Returns:
+        The tables `verdicts`, `timeline`, `usages` and `occurrences`, and a pipeline that labels
+        new text.
+
+    Example:
+        verdicts = mwe.trace("corpus/sotu.jsonl", targets=["in place"]).verdicts
     """
-    options = gather(options, TraceSettings, DiagnosticsSettings, CorpusSettings, WorkerSettings)
+    options = gather(keywords, "trace")
     settings, reading = TraceSettings.pick(options), CorpusSettings.pick(options)
     if settings.method == ENCODER:
         settings = replace(settings, encoder=pinned(settings.encoder))

@@ -6,11 +6,10 @@ import typer
 
 import mwe_components as mwe
 
-from ..settings import CorpusSettings, WorkerSettings
 from .options import Inputs, Output, with_settings
 
 
-@with_settings(CorpusSettings, WorkerSettings)
+@with_settings("annotate")
 def annotate(inputs: Inputs, output: Output, **options: Any) -> None:
     """Tokenise or parse a corpus once, into a store."""
     size = mwe.annotate(inputs, output, **options).size

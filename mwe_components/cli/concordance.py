@@ -9,13 +9,12 @@ import typer
 import mwe_components as mwe
 
 from ..report.text import counted, printable, shortened
-from ..settings import CorpusSettings, WorkerSettings
 from .options import Inputs, with_settings
 
 _WIDEST_ID, _WIDEST_MATCH, _NARROWEST_SIDE, _WIDEST_SIDE = 20, 40, 15, 140
 
 
-@with_settings(CorpusSettings, WorkerSettings)
+@with_settings("concordance")
 def concordance(
     inputs: Inputs,
     targets: Annotated[

@@ -7,13 +7,12 @@ import typer
 import mwe_components as mwe
 
 from ..report.text import printable
-from ..settings import CorpusSettings, DiagnosticsSettings, DiscoverySettings, WorkerSettings
 from .options import Inputs, Output, with_settings
 
 _NAMED = 6
 
 
-@with_settings(DiscoverySettings, DiagnosticsSettings, CorpusSettings, WorkerSettings)
+@with_settings("discover")
 def discover(inputs: Inputs, output: Output, **options: Any) -> None:
     """Count and rank multiword expressions."""
     discovery = mwe.discover(inputs, **options)

@@ -7,11 +7,10 @@ import typer
 
 import mwe_components as mwe
 
-from ..settings.discovery import RankingEvaluationSettings
 from .options import with_settings
 
 
-@with_settings(RankingEvaluationSettings)
+@with_settings("evaluate_ranking")
 def ranking(
     results: Annotated[Path, typer.Argument(metavar="DIR", help="A folder with candidates.csv.")],
     gold: Annotated[Path, typer.Option(metavar="FILE", help="A list of the true expressions.")],

@@ -2,27 +2,27 @@
 
 import inspect
 from collections.abc import Callable, Collection
-from dataclasses import Field, fields
+from dataclasses import Field
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
-from ..settings import Settings, WorkerSettings, side_files
+from ..settings import WorkerSettings, side_files
+from ..settings.base import flags_for
+from ..settings.jobs import CONFIG_HELP, JOBS, settings_of
 from .startup import start
 
 Inputs = Annotated[
     list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or a store.")
 ]
 Output = Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")]
-_Config = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A config file with settings under [mwe].")
-]
+_Config = Annotated[Path | None, typer.Option(metavar="FILE", help=CONFIG_HELP)]
 
 
 def with_settings(
-    *groups: type[Settings], hidden: Collection[str] = ()
+    job: str, hidden: Collection[str] = ()
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command an option for each setting. Its `**options` gets those that were typed."""
 
@@ -30,14 +30,13 @@ def with_settings(
         @wraps(command)
         def call(**given: Any) -> None:
             typed = {name: value for name, value in given.items() if value not in (None, [])}
-            if WorkerSettings in groups:
-                start(command.__name__, typed)
-            _check_output(command.__name__, typed)
+            if WorkerSettings in JOBS[job]:
+                start(job, typed)
+            _check_output(job, typed)
             command(**typed)
 
         *own, _ = inspect.signature(command).parameters.values()
-        settings = (each for group in groups for each in fields(group))
-        types = {each.name: _option(each, each.name in hidden) for each in settings}
+        types = {each.name: _option(each, each.name in hidden) for each in settings_of(job)}
         added = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
             for name, kind in {**types, "config": _Config}.items()
@@ -62,9 +61,8 @@ def _option(setting: Field[Any], hidden: bool) -> Any:
     kind: Any = (
         list[str] if get_origin(setting.type) is tuple else str if str in kinds else kinds[0]
     )
-    flags = setting.metadata["flags"] or ["--" + setting.name.replace("_", "-")]
     default = (
         "" if setting.default in (None, ()) or kind is bool else f"  [default: {setting.default}]"
     )
     text = setting.metadata["help"] + default
-    return Annotated[kind | None, typer.Option(*flags, help=text, hidden=hidden)]
+    return Annotated[kind | None, typer.Option(*flags_for(setting), help=text, hidden=hidden)]

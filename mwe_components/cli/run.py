@@ -6,20 +6,11 @@ import typer
 
 import mwe_components as mwe
 
-from ..settings import (
-    CorpusSettings,
-    DiagnosticsSettings,
-    DiscoverySettings,
-    TraceSettings,
-    WorkerSettings,
-)
 from .options import Inputs, Output, with_settings
 from .report import summarise_results
 
 
-@with_settings(
-    TraceSettings, DiscoverySettings, DiagnosticsSettings, CorpusSettings, WorkerSettings
-)
+@with_settings("run")
 def run(inputs: Inputs, output: Output, **options: Any) -> None:
     """Do the whole job: annotate, discover, trace and report."""
     discovery, trace = mwe.run(inputs, output, **options)

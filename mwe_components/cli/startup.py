@@ -23,6 +23,6 @@ def start(job: str, options: Mapping[str, Any]) -> None:
     processes.tune(_LARGEST_KEPT)
     gc.enable()
     given = {name: options[name] for name in ("jobs", "scheduler", "config") if name in options}
-    settings = WorkerSettings.pick(gather(given, WorkerSettings))
+    settings = WorkerSettings.pick(gather(given, job))
     if settings.scheduler is None:
         processes.fork(processes.count(settings.jobs))

@@ -8,11 +8,10 @@ import typer
 import mwe_components as mwe
 
 from ..report.text import counted
-from ..settings import CorpusSettings, WorkerSettings
 from .options import Inputs, with_settings
 
 
-@with_settings(CorpusSettings, WorkerSettings, hidden=["model"])  # refused, with the reason
+@with_settings("tag", hidden=["model"])  # refused, with the reason
 def tag(
     pipeline: Annotated[
         str, typer.Argument(metavar="PIPELINE", help="A pipeline's folder or package name.")

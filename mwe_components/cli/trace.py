@@ -7,13 +7,12 @@ import typer
 import mwe_components as mwe
 
 from ..report.text import printable
-from ..settings import CorpusSettings, DiagnosticsSettings, TraceSettings, WorkerSettings
 from .options import Inputs, Output, with_settings
 
 _FINDINGS, _WORDS = 6, 6
 
 
-@with_settings(TraceSettings, DiagnosticsSettings, CorpusSettings, WorkerSettings)
+@with_settings("trace")
 def trace(inputs: Inputs, output: Output, **options: Any) -> None:
     """Fit the usages of expressions over time."""
     result = mwe.trace(inputs, **options)

@@ -1,14 +1,14 @@
 """Every setting and its default, defined once for Python, config files and the command line."""
 
 from .base import Settings
-from .config import GROUPS, gather, side_files
+from .config import gather, side_files
 from .corpus import CorpusSettings, WorkerSettings
 from .diagnostics import DiagnosticsSettings
 from .discovery import DiscoverySettings
+from .jobs import shows_settings
 from .trace import TraceSettings, window_size
 
 __all__ = [
-    "GROUPS",
     "CorpusSettings",
     "DiagnosticsSettings",
     "DiscoverySettings",
@@ -16,6 +16,7 @@ __all__ = [
     "TraceSettings",
     "WorkerSettings",
     "gather",
+    "shows_settings",
     "side_files",
     "window_size",
 ]

@@ -1,7 +1,7 @@
 """Declaring and checking settings."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import Field, dataclass, field, fields
 from os import PathLike, fspath
 from types import UnionType
 from typing import Any, Self, get_args, get_origin
@@ -10,10 +10,28 @@ from ..errors import MweError
 
 
 def setting(
-    default: Any, help: str, *, flags: Sequence[str] = (), minimum: float | None = None
+    default: Any,
+    help: str,
+    *,
+    flags: Sequence[str] = (),
+    minimum: float | None = None,
+    is_path: bool = False,
 ) -> Any:
     """Declare a setting. On the command line it is `--its-name`, unless `flags` says otherwise."""
-    return field(default=default, metadata={"help": help, "flags": flags, "minimum": minimum})
+    metadata = {"help": help, "flags": flags, "minimum": minimum, "is_path": is_path}
+    return field(default=default, metadata=metadata)
+
+
+def flags_for(declared: Field[Any]) -> Sequence[str]:
+    """Return a setting's spellings on the command line."""
+    return declared.metadata["flags"] or ["--" + declared.name.replace("_", "-")]
+
+
+def accepted_type(declared: Any) -> Any:
+    """Return the type that Python callers may pass for a setting."""
+    if get_origin(declared.type) is tuple:
+        return str | Iterable[str]
+    return PathLike[str] | declared.type if declared.metadata["is_path"] else declared.type
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,29 +3,23 @@
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
 from ..errors import MweError
-from .base import Settings
-from .corpus import CorpusSettings, WorkerSettings
-from .diagnostics import DiagnosticsSettings
-from .discovery import DiscoverySettings
-from .trace import TraceSettings
+from .jobs import settings_of
 
-GROUPS = (CorpusSettings, WorkerSettings, DiagnosticsSettings, DiscoverySettings, TraceSettings)
 # A setting with a comment after it, which spaCy would take for a part of the value.
 _COMMENTED = re.compile(r"""^([\w-]+ *=(?:"[^"\n]*"|[^"#\n])*)(?<=\s)# .*""", re.MULTILINE)
 
 
-def gather(options: Mapping[str, Any], *groups: type[Settings]) -> dict[str, Any]:
+def gather(options: Mapping[str, Any], job: str) -> dict[str, Any]:
     """Check the names of a job's options, and lay them over those of the file named `config`."""
     given = {name: value for name, value in options.items() if name != "config"}
-    _check_names(given, groups, "")
+    _check_names(given, job, "")
     if options.get("config") is not None:
         given = _read_config(Path(options["config"])) | dict(options)
     for name in ("model", "encoder") if given.get("scheduler") else ():
@@ -45,8 +39,8 @@ def _read_config(path: Path) -> dict[str, Any]:
     if "mwe" not in config:
         raise MweError(f"{path}: the config has no [mwe] section.")
     written = {name.lower().replace("-", "_"): value for name, value in config["mwe"].items()}
-    _check_names(written, GROUPS, f"{path}: ")
-    types = {declared.name: declared.type for group in GROUPS for declared in fields(group)}
+    _check_names(written, "run", f"{path}: ")
+    types = {declared.name: declared.type for declared in settings_of("run")}
     return {name: _typed(value, types[name]) for name, value in written.items() if value != ""}
 
 
@@ -58,8 +52,8 @@ def _typed(value: Any, declared: Any) -> Any:
     return value
 
 
-def _check_names(options: Mapping[str, Any], groups: Sequence[type[Settings]], place: str) -> None:
-    known = [declared.name for group in groups for declared in fields(group)]
+def _check_names(options: Mapping[str, Any], job: str, place: str) -> None:
+    known = [declared.name for declared in settings_of(job)]
     for name in options:
         if name not in known:
             close = get_close_matches(name, known, 1)

@@ -10,10 +10,12 @@ DATE_FORMATS = ("dmy", "mdy", "excel", "unix", "unix-ms")
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusSettings(Settings):
-    """How input becomes annotated documents, and what else every job derives from them."""
+    """Reading input."""
 
     model: str | None = setting(
-        None, "spaCy pipeline for raw text. By default a blank one, with rule-based sentences."
+        None,
+        "spaCy pipeline for raw text. By default a blank one, with rule-based sentences.",
+        is_path=True,
     )
     lang: str | None = setting(None, "Language code. By default the model's, else en.")
     text_field: str = setting("text", "The field that holds the text.")
@@ -24,7 +26,9 @@ class CorpusSettings(Settings):
         None, "The field that names the document, or none. By default id."
     )
     count_field: str | None = setting(None, "The field that says how many times a row counts.")
-    metadata: str | None = setting(None, "A table that gives the date of each file or id.")
+    metadata: str | None = setting(
+        None, "A table that gives the date of each file or id.", is_path=True
+    )
     date_format: str | None = setting(
         None, f"For unclear dates: {', '.join(DATE_FORMATS)}, or a pattern such as %m/%d/%y."
     )

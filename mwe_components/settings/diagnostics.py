@@ -7,7 +7,7 @@ from .base import Settings, setting
 
 @dataclass(frozen=True, kw_only=True)
 class DiagnosticsSettings(Settings):
-    """Whether the diagnostics are computed, and from which word vectors."""
+    """Diagnostics of idiomaticity."""
 
     diagnostics: bool | None = setting(
         None,
@@ -15,5 +15,7 @@ class DiagnosticsSettings(Settings):
         flags=["--diagnostics/--no-diagnostics"],
     )
     vectors: str | None = setting(
-        None, "For diagnostics: a spaCy pipeline with word vectors. By default the corpus's own."
+        None,
+        "For diagnostics: a spaCy pipeline with word vectors. By default the corpus's own.",
+        is_path=True,
     )

@@ -39,6 +39,7 @@ class DiscoverySettings(Settings):
         None,
         "Synonyms: a MyThes .dat file, a table, corpus, wordnet or none. "
         "By default wordnet for English, else none.",
+        is_path=True,
     )
     rank_by: str = setting("score", "The column that orders the candidates.")
 

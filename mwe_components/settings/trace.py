@@ -14,7 +14,7 @@ class TraceSettings(Settings):
         (), "An expression to trace; repeat it for several.", flags=["--target"]
     )
     targets_file: str | None = setting(
-        None, "A file of expressions to trace, one on each line.", flags=["--targets"]
+        None, "A file of expressions to trace, one on each line.", flags=["--targets"], is_path=True
     )
     lemmas: bool = setting(False, "Match every word of the targets by its lemma.")
     gap: int = setting(0, "Allow this many other words among a target's own.", minimum=0)
@@ -23,11 +23,13 @@ class TraceSettings(Settings):
     )
     top: int = setting(200, "With no targets, fit this many of those that changed most.", minimum=1)
     examples: str | None = setting(
-        None, "A table of labelled examples that anchor and name usages."
+        None, "A table of labelled examples that anchor and name usages.", is_path=True
     )
     method: str = setting("lexical", "The context model: lexical, encoder or paper.")
     encoder: str = setting(
-        "Xenova/all-MiniLM-L6-v2", "For that method, an ONNX model's Hugging Face name or folder."
+        "Xenova/all-MiniLM-L6-v2",
+        "For that method, an ONNX model's Hugging Face name or folder.",
+        is_path=True,
     )
     usages: int | None = setting(
         None, "How many usages to look for. By default chosen from the data.", minimum=1

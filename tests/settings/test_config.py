@@ -1,4 +1,4 @@
-from mwe_components.settings import GROUPS, gather
+from mwe_components.settings import gather
 
 
 def test_a_config_as_people_type_it(tmp_path):
@@ -11,7 +11,7 @@ def test_a_config_as_people_type_it(tmp_path):
         'sheet = "a # b"',
     ]
     path.write_text("\r\n".join(["[mwe]", *lines]), "utf-8-sig")
-    assert gather({"config": path}, *GROUPS) == {
+    assert gather({"config": path}, "run") == {
         "config": path,
         "min_count": 3,
         "by_line": True,
@@ -24,4 +24,4 @@ def test_a_cluster_is_told_where_a_models_folder_is(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine").mkdir()
     options = {"model": "mine", "encoder": "owner/name", "scheduler": "tcp://127.0.0.1:1"}
-    assert gather(options, *GROUPS) == options | {"model": tmp_path / "mine"}
+    assert gather(options, "run") == options | {"model": tmp_path / "mine"}
