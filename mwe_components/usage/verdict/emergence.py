@@ -101,15 +101,6 @@ def judge(evidence: Evidence) -> Change:
     return min(changes, key=_precedence, default=Change(STABLE))
 
 
-def q_values(p_values: Floats, tests: int) -> Floats:
-    """Adjust by Benjamini and Hochberg. The tests that are not listed count as p = 1."""
-    order = np.argsort(p_values)[::-1]
-    adjusted = np.empty(len(order))
-    scaled = p_values[order] * tests / np.arange(len(order), 0, -1)
-    adjusted[order] = np.minimum(np.minimum.accumulate(scaled), 1)
-    return adjusted
-
-
 def _precedence(change: Change) -> tuple[bool, float]:
     return change.verdict != EMERGED or change.p_value > 0.01, change.p_value
 
@@ -195,3 +186,11 @@ def _onset(evidence: Evidence, ratios: Floats, path: Floats, cut: int) -> tuple[
     earliest = ticks[plausible[0] - 1] + 1 if plausible[0] else ticks[0]
     latest = ticks[min(plausible[-1], len(ticks) - 1)]
     return min(int(earliest), likeliest), likeliest, max(int(latest), likeliest)
+
+
+def q_values(p_values: Floats, tests: int) -> Floats:
+    """Adjust by Benjamini and Hochberg. The tests that are not listed count as p = 1."""
+    from scipy.stats import false_discovery_control  # slow to import
+
+    padded = np.pad(p_values, (0, tests - len(p_values)), constant_values=1)
+    return false_discovery_control(padded)[: len(p_values)]
