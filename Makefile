@@ -23,5 +23,5 @@ install: $(VENV)/installed
 
 $(VENV)/installed: setup.cfg
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable ".[demo,encoder,dask,dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[demo,dask,dev]"
 	touch $@

@@ -1,6 +1,6 @@
-"""Score verdicts and usages on labelled data: `python benchmarks/usages.py DATA --method lexical`.
+"""Score verdicts and usages on labelled data: `python benchmarks/usages.py DATA`.
 
-held_out_stable.tsv lists further expressions, model-labelled as stable, on which nothing was tuned.
+more_stable_cases.tsv lists further expressions that are model-labelled as stable.
 """
 
 import argparse
@@ -10,15 +10,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from usage_data import CHANGES, count, marked, read_cases, read_marked, tsv
+from usage_planting import artefacts, planted_changes
 
 import mwe_components as mwe
 from mwe_components.evaluation.usages import agreement
 
-RANDOM = np.random.default_rng(0)
-
-
-def tsv(path):
-    return pd.read_csv(path, sep="\t", quoting=3, dtype={"id": str})
+FALSE_ALARM_RATE = 0.04  # that `min_effect` is chosen for
 
 
 def agreements(occurrences, labels):
@@ -32,119 +30,142 @@ def agreements(occurrences, labels):
     return np.mean(scores, axis=0)
 
 
-def snippets(lines, name):
-    """Turn concordance lines into marked rows."""
-    start = lines["left"].str.len()
-    text = lines["left"] + lines["match"] + lines["right"]
-    marks = {"target": name, "start": start, "end": start + lines["match"].str.len()}
-    return lines[["id", "date"]].assign(text=text, **marks)
-
-
-def thinned(occurrences, stable):
-    groups = occurrences[occurrences["expression"].isin(stable)].groupby("expression")
-    return pd.concat(
-        snippets(lines.sample(min(len(lines), RANDOM.integers(40, 151)), random_state=RANDOM), name)
-        for name, lines in groups
-    )
-
-
-def shuffled(occurrences):
-    """Deal each expression's dates out again among its documents, so that nothing changes."""
-    parts = []
-    for name, lines in occurrences.groupby("expression"):
-        lines = lines.sample(min(len(lines), RANDOM.integers(40, 400)), random_state=RANDOM)
-        dates = lines.groupby("id")["date"].first()
-        dealt = pd.Series(RANDOM.permutation(dates), dates.index)
-        parts.append(snippets(lines.assign(date=lines["id"].map(dealt)), name))
-    return pd.concat(parts)
-
-
-def count(verdicts, verdict):
-    return f"{(verdicts['verdict'] == verdict).sum()} of {len(verdicts)}"
-
-
-def right(verdicts, first, last, tolerance):
+def dated_rightly(verdicts, first, last, tolerance):
     year = verdicts["onset"].str[:4].astype(float)
-    return year.between(verdicts[first] - tolerance, verdicts[last] + tolerance).sum()
+    return year.between(verdicts[first] - tolerance, verdicts[last] + tolerance)
 
 
-def corpus_cases(data, stores, options, show):
-    cases, labels = tsv(data / "usage/cases.tsv"), tsv(data / "usage/labels.tsv")
-    cases = cases.rename(columns={"verdict": "gold"})
-    held_out = tsv(Path(__file__).with_name("held_out_stable.tsv")).assign(gold="held out")
-    verdicts, labelled, few, null = [], [], [], []
-    for name, rows in pd.concat([cases, held_out]).groupby("corpus"):
-        store = mwe.annotate(data / f"corpora/{name}.jsonl.xz", stores / name)
-        targets = rows["expression"].groupby(rows["gold"]).agg(list).to_dict()
-        # Labelling every occurrence of a stable expression only costs time, so that is lexical.
-        lines = mwe.trace(store, targets=targets["stable"] + targets["held out"]).occurrences
-        for chosen in (targets["emerged"] + targets["stable"], targets["held out"]):
-            found = mwe.trace(store, targets=chosen, **options).verdicts
-            verdicts.append(rows.merge(found))
-        two = mwe.trace(store, targets=targets["emerged"], usages=2, **options)
-        labelled.append(two.occurrences.assign(corpus=name))
-        for gold in ("stable", "held out"):
-            few.append(
-                mwe.trace(thinned(lines, targets[gold]), **options).verdicts.assign(gold=gold)
-            )
-        null.append(mwe.trace(shuffled(lines), **options).verdicts)
-    verdicts, few, null = pd.concat(verdicts), pd.concat(few), pd.concat(null)
-    for table in (verdicts, few):
-        show(table[(table["verdict"] != "stable") | (table["gold"] == "emerged")])
-    emerged = verdicts[verdicts["gold"] == "emerged"]
-    yield "emerged found", count(emerged, "emerged")
-    yield "onsets right, of those found", right(emerged, "onset_from", "onset_to", 5)
-    for gold in ("stable", "held out"):
-        yield f"{gold}: false alarms", count(verdicts[verdicts["gold"] == gold], "emerged")
-        yield f"{gold}: false alarms when thinned", count(few[few["gold"] == gold], "emerged")
-        yield f"{gold}: called stable", count(verdicts[verdicts["gold"] == gold], "stable")
-    yield "dates shuffled: p ≤ 0.05", f"{(null['p_value'] <= 0.05).sum()} of {len(null)}"
-    yield "ARI on the labelled occurrences", f"{agreements(pd.concat(labelled), labels)[0]:.2f}"
+def verdict_scores(verdicts, prefix):
+    emerged, faded, stable = (
+        verdicts[verdicts["gold"] == gold] for gold in ("emerged", "faded", "stable")
+    )
+    found = emerged[emerged["verdict"] == "emerged"]
+    yield f"{prefix}emerged found", count(emerged["verdict"] == "emerged")
+    yield f"{prefix}onsets right", count(dated_rightly(found, "onset_from", "onset_to", 5))
+    yield f"{prefix}faded found", count(faded["verdict"] == "faded")
+    changed = pd.concat([emerged, faded])["verdict"]
+    yield f"{prefix}changes flagged as any change", count(changed.isin(CHANGES))
+    yield f"{prefix}changes called stable", count(changed == "stable")
+    yield f"{prefix}false alarms", count(stable["verdict"].isin(CHANGES))
+    yield f"{prefix}stable called stable", count(stable["verdict"] == "stable")
 
 
-def marked_sets(data, options, show):
-    def trace(name, **more):
-        return mwe.trace(data / f"usage/{name}.jsonl.xz", **options, **more)
+def known_cases(data, stores, options, show):
+    """Score the defaults, and each corpus at the `min_effect` that the other three suggest."""
+    cases = dict(list(read_cases(data).groupby("corpus")))
 
-    def scores(name):
-        rows = pd.read_json(data / f"usage/{name}.jsonl.xz", lines=True, dtype=False)
-        return agreements(
-            trace(name, usages=2).occurrences, rows[["id", "label"]].assign(corpus=name)
-        )
+    def judge(corpus, **more):
+        targets = cases[corpus]["expression"].tolist()
+        return cases[corpus].merge(mwe.trace(stores[corpus], targets=targets, **more).verdicts)
 
-    onsets = tsv(data / "usage/planted-onsets.tsv").rename(columns={"onset": "planted"})
-    planted = trace("planted").verdicts.merge(onsets)
-    show(planted)
-    yield "ARI on planted", f"{scores('planted')[0]:.2f}"
-    yield "planted found", count(planted, "emerged")
-    yield "planted found with the onset right", right(planted, "planted", "planted", 2)
-    yield "planted-shuffled called emerged", count(trace("planted-shuffled").verdicts, "emerged")
-    yield "Brier on bank", f"{scores('bank')[1]:.3f}"
-    graded = tsv(data / "usage/dwug_en-change.tsv").rename(columns={"target": "expression"})
-    dwug = trace("dwug_en").verdicts.merge(graded)
-    yield "DWUG Spearman", f"{dwug['change'].corr(dwug['change_graded'], 'spearman'):.2f}"
+    verdicts = pd.concat(judge(corpus, **options) for corpus in cases)
+    show(verdicts[(verdicts["verdict"] != "stable") | (verdicts["gold"] != "stable")])
+    stable = verdicts[verdicts["gold"] == "stable"]
+    chosen = {
+        corpus: stable["effect"][stable["corpus"] != corpus].quantile(1 - FALSE_ALARM_RATE)
+        for corpus in cases
+    }
+    held_out = [judge(corpus, **options, min_effect=chosen[corpus]) for corpus in cases]
+    yield "min_effect without each corpus", ", ".join(f"{each:.3f}" for each in chosen.values())
+    yield "min_effect from all corpora", f"{stable['effect'].quantile(1 - FALSE_ALARM_RATE):.3f}"
+    yield from verdict_scores(pd.concat(held_out), "held out: ")
+    yield from verdict_scores(verdicts, "")
+
+
+def labelled_lines(data, stores, options, show):
+    labels = pd.concat(tsv(data / f"usage/{name}.tsv") for name in ("labels", "more-labels"))
+    found = []
+    for corpus, rows in labels.groupby("corpus"):
+        traced = mwe.trace(stores[corpus], targets=rows["expression"].unique(), usages=2, **options)
+        found.append(traced.occurrences.assign(corpus=corpus))
+    yield "ARI on the labelled lines", f"{agreements(pd.concat(found), labels)[0]:.2f}"
+
+
+def null_cases(data, stores, options, show):
+    """Thin the stable cases, and deal every case's dates out again among its documents."""
+    random, thinned, shuffled = np.random.default_rng(0), [], []
+    for corpus, rows in read_cases(data).groupby("corpus"):
+        stable = set(rows["expression"][rows["gold"] == "stable"])
+        found = mwe.concordance(stores[corpus], rows["expression"].tolist())
+        for name, lines in found.groupby("expression"):
+            lines = lines.sample(min(len(lines), random.integers(40, 151)), random_state=random)
+            lines = lines.assign(expression=f"{name} ({corpus})", date=lines["date"].str[:4])
+            dates = lines.groupby("id")["date"].first()
+            dealt = pd.Series(random.permutation(dates), dates.index)
+            thinned += [lines] * (name in stable)
+            shuffled.append(lines.assign(date=lines["id"].map(dealt)))
+    thin, null = (mwe.trace(marked(pd.concat(e)), **options).verdicts for e in (thinned, shuffled))
+    show(thin[thin["verdict"].isin(CHANGES)])
+    yield "thinned to 40–150: false alarms", count(thin["verdict"].isin(CHANGES))
+    yield "thinned to 40–150: called stable", count(thin["verdict"] == "stable")
+    yield "dates shuffled: flagged", count(null["verdict"].isin(CHANGES))
+    shares = (f"{(null['p_value'] <= level).mean():.0%}" for level in (0.01, 0.05, 0.25, 0.5, 0.75))
+    yield "dates shuffled: p ≤ 0.01, 0.05, 0.25, 0.5, 0.75", ", ".join(shares)
+
+
+def marked_sets(data, stores, options, show):
+    def trace(name, lang, **more):
+        return mwe.trace(data / f"usage/{name}.jsonl.xz", lang=lang, **options, **more)
+
+    def scores(name, lang):
+        labels = read_marked(data, name)[["id", "label"]].assign(corpus=name)
+        return agreements(trace(name, lang, usages=2).occurrences, labels)
+
+    for name, lang in ("planted", "en"), ("planted-de", "de"):
+        onsets = tsv(data / f"usage/{name}-onsets.tsv").rename(columns={"onset": "planted"})
+        planted = trace(name, lang).verdicts.merge(onsets)
+        show(planted)
+        null = trace(f"{name}-shuffled", lang).verdicts
+        yield f"{name}: ARI", f"{scores(name, lang)[0]:.2f}"
+        yield f"{name}: found", count(planted["verdict"] == "emerged")
+        yield f"{name}: with the onset", count(dated_rightly(planted, "planted", "planted", 2))
+        yield f"{name}: flagged with shuffled dates", count(null["verdict"].isin(CHANGES))
+    yield "Brier on bank", f"{scores('bank', 'en')[1]:.3f}"
+    for name, lang in ("dwug_en", "en"), ("nor_dia_change", "nb"):
+        graded = tsv(data / f"usage/{name}-change.tsv").rename(columns={"target": "expression"})
+        rows = trace(name, lang).verdicts.merge(graded)
+        yield f"Spearman on {name}", f"{rows['change'].corr(rows['change_graded'], 'spearman'):.2f}"
+
+
+PARTS = {
+    "cases": known_cases,
+    "lines": labelled_lines,
+    "null": null_cases,
+    "sets": marked_sets,
+    "planted": lambda data, stores, *rest: planted_changes(data, *rest),
+    "artefacts": artefacts,
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
-    parser.add_argument("--method", default="lexical")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--method", default="encoder")
+    parser.add_argument("--encoder")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int)
     parser.add_argument("--stores", type=Path, help="keep the annotated corpora here")
     parser.add_argument("--details", action="store_true", help="also list the verdicts")
     given = parser.parse_args()
-    options = {"method": given.method, "seed": given.seed}
+    options = {name: getattr(given, name) for name in ("method", "encoder", "seed", "jobs")}
     logging.disable(logging.WARNING)
 
     def show(table):
-        if given.details:
-            wanted = "gold expression occurrences verdict onset onset_from onset_to planted change"
+        if given.details and len(table):
+            wanted = "gold expression occurrences verdict onset onset_from onset_to planted"
+            wanted += " share_before share_after effect q_value"
             print(table.filter(wanted.split()).round(3).to_string(index=False))
 
     with TemporaryDirectory() as scratch:
-        cases = corpus_cases(given.data, given.stores or Path(scratch), options, show)
-        for rows in (cases, marked_sets(given.data, options, show)):
-            for measure, value in rows:
+        stores = {
+            name: mwe.annotate(
+                given.data / f"corpora/{name}.jsonl.xz", Path(given.stores or scratch, name)
+            )
+            for name in read_cases(given.data)["corpus"].unique()
+        }
+        for part in given.parts:
+            for measure, value in PARTS[part](given.data, stores, options, show):
                 print(f"| {measure} | {value} |", flush=True)
 
 

@@ -28,8 +28,9 @@ DEPTHS = {name: depth for depth, names in enumerate(LAYERS) for name in names.sp
 STATISTICS = [
     "discovery/association.py",
     "discovery/thesaurus/substitutability.py",
-    "usage/verdict/distances.py",
-    "usage/verdict/emergence.py",
+    "usage/verdict/change.py",
+    "usage/verdict/course.py",
+    "usage/verdict/groups.py",
     "usage/fit/mixture.py",
     "usage/verdict/trend.py",
 ]

@@ -57,7 +57,7 @@ def test_docstring_examples(name, demo, monkeypatch):
     exec(textwrap.dedent(example), {"mwe": mwe, "spacy": spacy})
 
 
-def test_the_tutorial(demo, monkeypatch):
+def test_the_tutorial(demo, real_encoder, monkeypatch):
     monkeypatch.chdir(demo)
     for line in "".join(blocks(ROOT / "docs/tutorial.md", "sh")).splitlines():
         result = CliRunner().invoke(app, shlex.split(line)[1:], catch_exceptions=False)

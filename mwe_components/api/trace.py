@@ -35,16 +35,16 @@ from ..settings import (
     shows_settings,
 )
 from ..settings.keywords import TraceOptions
-from ..usage.context.encoder_files import pinned
-from ..usage.context.methods import ENCODER, PAPER, Method
+from ..usage.context.models import Method
 from ..usage.examples.anchoring import with_examples
 from ..usage.examples.reading import places_of, read_labels
 from ..usage.expression import FittedExpression, fit_expression
 from ..usage.fit.sample import Sampler
 from ..usage.model import UsageModel
-from ..usage.occurrences import label_corpus
-from ..usage.results import timeline_table, usage_table, verdict_table
-from ..usage.verdict.emergence import EMERGED, SHIFTED
+from ..usage.occurrences import in_order_of, label_corpus
+from ..usage.results import findings_of, timeline_table, usage_table, verdict_table
+from ..usage.verdict.change import q_values
+from ..usage.verdict.splitting import is_change
 from .trace_result import Trace
 
 logger = logging.getLogger(__name__)
@@ -70,8 +70,6 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
     """
     options = gather(keywords, "trace")
     settings, reading = TraceSettings.pick(options), CorpusSettings.pick(options)
-    if settings.method == ENCODER:
-        settings = replace(settings, encoder=pinned(settings.encoder))
     method, workers = Method.named(settings), Workers.of(options)
     listed = read_targets(settings.targets_file, reading.encoding) if settings.targets_file else []
     labels = read_labels(Path(settings.examples), reading.encoding) if settings.examples else None
@@ -80,6 +78,7 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
     vocab = named_vocab(extras)
     with as_corpus(source, options) as corpus:
         periods = _periods(corpus, settings.period, bool(targets), bool(extras.diagnostics))
+        method = method.prepared(corpus.lang)
         search = Search.plan(corpus, targets, settings, own_patterns, workers)
         sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
         sample = sampler.draw(corpus, workers)
@@ -89,11 +88,13 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
             sample = with_examples(sample, labels, Path(str(settings.examples)), sampler, nlp)
         fit = partial(fit_expression, method, periods)
         fits = list(workers.map(fit, list(sample.by_expression()), "Fitting expressions"))
-        annotation = sorted(corpus.annotation & {"POS", "DEP"}) if settings.method != PAPER else []
+        annotation = (
+            sorted(corpus.annotation & {"POS", "DEP"}) if method.model.reads_annotation else []
+        )
         model = UsageModel(
             method, periods, annotation, {each.expression: each.classifier for each in fits}
         )
-        record = provenance(corpus, reading, extras, settings)
+        record = provenance(corpus, reading, extras, method.settings)
         record |= {"periods": asdict(periods), "screened": search.screened, "absent": absent}
         traced = _tabulate(corpus, search, model, fits, workers, record)
         if not extras.diagnostics:
@@ -111,35 +112,40 @@ def _tabulate(
     record: dict[str, Any],
 ) -> Trace:
     """Give verdicts, and label the expressions that were named or that a scan flagged."""
-    periods, fits = model.periods, {each.expression: each for each in fitted}
+    periods = model.periods
     # A corpus of snippets, each collected for one occurrence, says nothing about frequency.
     documents = sum(each.totals["documents"].sum() for each in fitted)
     total = sum(each.totals["count"].sum() for each in fitted)
     snippets = not search.targets and documents == corpus.size["documents"] - corpus.size["undated"]
     snippets &= sum(corpus.words_by_date.values()) < _LONGEST_SNIPPET * total
     words = None if snippets else _words_by_period(corpus, periods)
-    rate = model.method.settings.false_discovery_rate
-    verdicts = verdict_table(fitted, periods, words, max(search.screened, len(fitted)), rate)
-
-    labelled = verdicts["verdict"].isin([EMERGED, SHIFTED]) | (not search.screened)
-    model = model.only(verdicts["expression"][labelled])
-    occurrences, counts = label_corpus(corpus, search.find, model, workers)
+    method, p_values = model.method, np.array([each.change.p_value for each in fitted])
+    adjusted = q_values(p_values, max(search.screened, len(fitted)))
+    model = model.only(
+        each.expression
+        for each, q_value in zip(fitted, adjusted, strict=True)
+        if not search.screened or is_change(each.change, q_value, method.settings)
+    )
+    occurrences = label_corpus(corpus, search.find, model, workers)
+    findings = findings_of(fitted, adjusted, occurrences, method, periods)
+    verdicts = verdict_table(findings, method, periods, words)
+    labelled = verdicts["expression"].isin(model.classifiers)
     if search.screened:
         groups = group_fragments(verdicts, occurrences)
         verdicts = verdicts[~labelled | verdicts["expression"].isin(groups)].reset_index(drop=True)
         verdicts["fragments"] = [", ".join(groups.get(name, ())) for name in verdicts["expression"]]
-        occurrences = occurrences[occurrences["expression"].isin(groups)].reset_index(drop=True)
-        model = model.only(name for name in model.classifiers if name in groups)
-    listed = [fits[name] for name in verdicts["expression"]]
-    timeline = timeline_table(listed, periods, words, counts)
+    model = model.only(name for name in verdicts["expression"] if name in model.classifiers)
+    by_name = {finding.fitted.expression: finding for finding in findings}
+    listed = [by_name[name] for name in verdicts["expression"]]
+    timeline = timeline_table(listed, periods, words)
     return Trace(
         verdicts,
         timeline,
         usage_table(listed, timeline),
-        occurrences,
+        in_order_of(occurrences, list(model.classifiers)),
         record,
         partial(build_pipeline, corpus.model, corpus.lang, search.finding, model),
-        {each.expression: each.features for each in listed},
+        {each.fitted.expression: each.fitted.features for each in listed},
     )
 
 

@@ -11,7 +11,6 @@ from .. import __version__
 from ..corpus.tokenize.annotator import load_pipeline
 from ..errors import MweError
 from ..matching.targets import TargetFinder
-from ..usage.context.methods import ENCODER
 from ..usage.model import UsageModel
 
 logger = logging.getLogger(__name__)
@@ -48,10 +47,9 @@ def build_pipeline(
         "description": "Labels the usages of multiword expressions.",
         "performance": {},
     }
-    # `spacy package` would rule out later releases, which open the pipeline, and miss the extra.
-    extras = ["", "[encoder]"] if model.method.settings.method == ENCODER else [""]
-    ours = [f"mwe-components{extra}>={__version__}" for extra in extras]
-    nlp.meta["requirements"] = list(dict.fromkeys([*nlp.meta.get("requirements", ()), *ours]))
+    # `spacy package` would rule out later releases, which open the pipeline.
+    ours = f"mwe-components>={__version__}"
+    nlp.meta["requirements"] = list(dict.fromkeys([*nlp.meta.get("requirements", ()), ours]))
     return nlp
 
 

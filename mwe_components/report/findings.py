@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..usage.verdict.emergence import INSUFFICIENT
+from ..usage.verdict.criteria import FADED, INSUFFICIENT
 from ..usage.verdict.trend import DIPPED, FALLING, NEW, PEAKED, RISING
 from .summaries import Summary
 from .text import counted
@@ -32,11 +32,18 @@ def headline(summary: Summary) -> str:
     row = summary.verdict
     if summary.changed is None:
         if row["verdict"] == INSUFFICIENT:
-            return "There are too few occurrences, early or late, to judge."
+            return "The evidence is not enough to judge."
         return "No change of usage was found."
     name = "" if row["usage"].isdecimal() else f", {summary.label(summary.changed)},"
     if summary.onset is None:
-        return f"An existing usage{name} gained ground{_rise(summary, summary.changed)}."
+        what = (
+            f"An old usage{name} faded"
+            if row["verdict"] == FADED
+            else f"An existing usage{name} gained ground"
+        )
+        if "share_before" not in row:  # results of 0.1
+            return f"{what}."
+        return f"{what}, from {_percent(row['share_before'])} to {_percent(row['share_after'])}."
     low, high = row["onset_low"], row["onset_high"]
     span = f" (plausibly {low} to {high})" * (low != high)
     when = f"{'on' if summary.periods.unit == 'D' else 'in'} {row['onset']}"
@@ -54,18 +61,15 @@ def certainty(summary: Summary) -> str:
 
 
 def remarks(summary: Summary) -> list[str]:
-    """Describe the usage that changed and the expression's own frequency, with any caveat."""
+    """Give the reason, the usage's keywords and the expression's own frequency, with any caveat."""
     row, usage, said = summary.verdict, summary.changed, []
+    if "reason" in row:
+        said.append(row["reason"])
     if usage is not None and (words := summary.words(usage)[:4]):
-        said.append(f"It goes with {', '.join(f'“{word}”' for word in words)}.")
-    if usage is not None and summary.onset:
-        since = summary.attested >= int(summary.onset[1])
-        if total := summary.counts[:, since].sum():
-            start = summary.periods.names[int(summary.onset[1])]
-            share = summary.counts[usage, since].sum() / total
-            said.append(f"It makes up {share:.0%} of the occurrences from {start} on.")
-        if "idiomatic" in row:
-            said.append(f"It looks {row['idiomatic']} idiomatic than the older usage.")
+        quoted = ", ".join(f"“{word}”" for word in words)
+        said.append(f"{_capital(summary.label(usage))} goes with {quoted}.")
+    if "idiomatic" in row:
+        said.append(f"It looks {row['idiomatic']} idiomatic than the older usage.")
     if row.get("trend") in _TRENDS:
         established = f", established from {row['established']}" if "established" in row else ""
         said.append(f"{_TRENDS[row['trend']]}{established}.")
@@ -76,14 +80,9 @@ def remarks(summary: Summary) -> list[str]:
     return said
 
 
-def _rise(summary: Summary, usage: int) -> str:
-    """Compare a usage's share on the two sides of the period that divides them best."""
-    own, totals = summary.counts[usage], summary.counts.sum(axis=0)
-    if len(totals) < 2:
-        return ""
-    hits, sizes = own.cumsum()[:-1], totals.cumsum()[:-1]
-    rest = totals.sum() - sizes
-    before, after = hits / np.maximum(sizes, 1), (own.sum() - hits) / np.maximum(rest, 1)
-    cut = int(((after - before) * np.sqrt(sizes * rest)).argmax())
-    date = summary.periods.names[summary.attested[cut + 1]]
-    return f", from {before[cut]:.0%} of the occurrences before {date} to {after[cut]:.0%} since"
+def _percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]

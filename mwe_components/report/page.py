@@ -8,7 +8,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..corpus.dates.periods import Periods
-from ..usage.verdict.emergence import INSUFFICIENT
+from ..usage.verdict.criteria import INSUFFICIENT
 from . import findings
 from .contents import candidate_table, summary_entries, to_json
 from .lines import CONFIDENT
@@ -84,12 +84,12 @@ def _left_out(records: Records, summaries: Sequence[Summary]) -> list[str]:
         if screened := trace["screened"]:
             said.append(
                 f"A scan screened {screened:,} frequent expressions and fitted up to "
-                f"{trace['settings']['top']:,}. Only those that emerged or shifted have lines."
+                f"{trace['settings']['top']:,}. Only those that changed have lines."
             )
         if absent := trace["absent"]:
             said.append(f"No dated document has these targets: {_shown(absent)}.")
         if thin := sum(summary.verdict["verdict"] == INSUFFICIENT for summary in summaries):
-            said.append(f"{counted(thin, 'expression')} had too few occurrences to judge.")
+            said.append(f"The evidence was not enough to judge {counted(thin, 'expression')}.")
     if discovery := records.get("discover"):
         if (floor := discovery["settings"]["min_count"]) > 1:
             said.append(f"Candidates with fewer than {floor:,} occurrences were not ranked.")

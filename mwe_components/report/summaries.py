@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..corpus.dates.periods import Periods
-from ..usage.verdict.emergence import EMERGED, SHIFTED
+from ..usage.verdict.criteria import CHANGES
 
 _ONSETS = ("onset_low", "onset", "onset_high")
 
@@ -38,11 +38,11 @@ class Summary:
 
     @property
     def is_flagged(self) -> bool:
-        return self.verdict["verdict"] in (EMERGED, SHIFTED)
+        return self.verdict["verdict"] in CHANGES
 
     @property
     def changed(self) -> int | None:
-        """The place among `usages` of the one that emerged or gained ground."""
+        """The place among `usages` of the one that emerged, faded or gained ground."""
         names = [usage["usage"] for usage in self.usages]
         return names.index(self.verdict["usage"]) if "usage" in self.verdict else None
 

@@ -24,7 +24,7 @@ def group_fragments(verdicts: pd.DataFrame, occurrences: pd.DataFrame) -> dict[s
 
     groups: dict[str, list[str]] = {}
     labelled = verdicts[verdicts["expression"].isin(counts.index)]
-    for expression in labelled.sort_values(["verdict", "p_value"], kind="stable")["expression"]:
+    for expression in labelled["expression"]:
         leader = next((leader for leader in groups if same(leader, expression)), None)
         if leader is None:
             groups[expression] = []

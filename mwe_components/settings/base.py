@@ -15,10 +15,13 @@ def setting(
     *,
     flags: Sequence[str] = (),
     minimum: float | None = None,
-    is_path: bool = False,
+    also_takes: Any = None,
 ) -> Any:
-    """Declare a setting. On the command line it is `--its-name`, unless `flags` says otherwise."""
-    metadata = {"help": help, "flags": flags, "minimum": minimum, "is_path": is_path}
+    """Declare a setting. On the command line it is `--its-name`, unless `flags` says otherwise.
+
+    `also_takes` is a type that Python callers may pass instead, such as a path.
+    """
+    metadata = {"help": help, "flags": flags, "minimum": minimum, "also_takes": also_takes}
     return field(default=default, metadata=metadata)
 
 
@@ -31,7 +34,8 @@ def accepted_type(declared: Any) -> Any:
     """Return the type that Python callers may pass for a setting."""
     if get_origin(declared.type) is tuple:
         return str | Iterable[str]
-    return PathLike[str] | declared.type if declared.metadata["is_path"] else declared.type
+    other = declared.metadata["also_takes"]
+    return declared.type if other is None else other | declared.type
 
 
 @dataclass(frozen=True, kw_only=True)

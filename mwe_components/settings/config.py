@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 from ..errors import MweError
 from .jobs import settings_of
+from .trace import METHOD_PREFIX
 
 # A setting with a comment after it, which spaCy would take for a part of the value.
 _COMMENTED = re.compile(r"""^([\w-]+ *=(?:"[^"\n]*"|[^"#\n])*)(?<=\s)# .*""", re.MULTILINE)
@@ -25,6 +26,11 @@ def gather(options: Mapping[str, Any], job: str) -> dict[str, Any]:
     for name in ("model", "encoder") if given.get("scheduler") else ():
         if isinstance(given.get(name), str | Path) and Path(given[name]).is_dir():
             given[name] = Path(given[name]).absolute()  # workers have their own working folders
+    if callable(function := given.get("method")):
+        from spacy.util import registry  # `mwe --help` imports this module
+
+        given["method"] = f"{function.__module__}.{getattr(function, '__name__', 'function')}"
+        registry.misc.register(METHOD_PREFIX + given["method"], func=function)
     return given
 
 

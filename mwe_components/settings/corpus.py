@@ -1,6 +1,7 @@
 """Settings for reading input, and for where work runs."""
 
 from dataclasses import dataclass
+from os import PathLike
 
 from ..errors import MweError
 from .base import Settings, setting
@@ -15,7 +16,7 @@ class CorpusSettings(Settings):
     model: str | None = setting(
         None,
         "spaCy pipeline for raw text. By default a blank one, with rule-based sentences.",
-        is_path=True,
+        also_takes=PathLike[str],
     )
     lang: str | None = setting(None, "Language code. By default the model's, else en.")
     text_field: str = setting("text", "The field that holds the text.")
@@ -27,7 +28,7 @@ class CorpusSettings(Settings):
     )
     count_field: str | None = setting(None, "The field that says how many times a row counts.")
     metadata: str | None = setting(
-        None, "A table that gives the date of each file or id.", is_path=True
+        None, "A table that gives the date of each file or id.", also_takes=PathLike[str]
     )
     date_format: str | None = setting(
         None, f"For unclear dates: {', '.join(DATE_FORMATS)}, or a pattern such as %m/%d/%y."

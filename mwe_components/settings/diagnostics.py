@@ -1,6 +1,7 @@
 """Settings for the diagnostics of idiomaticity."""
 
 from dataclasses import dataclass
+from os import PathLike
 
 from .base import Settings, setting
 
@@ -17,5 +18,5 @@ class DiagnosticsSettings(Settings):
     vectors: str | None = setting(
         None,
         "For diagnostics: a spaCy pipeline with word vectors. By default the corpus's own.",
-        is_path=True,
+        also_takes=PathLike[str],
     )

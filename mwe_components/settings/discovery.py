@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any
 
 from ..errors import MweError
@@ -39,7 +40,7 @@ class DiscoverySettings(Settings):
         None,
         "Synonyms: a MyThes .dat file, a table, corpus, wordnet or none. "
         "By default wordnet for English, else none.",
-        is_path=True,
+        also_takes=PathLike[str],
     )
     rank_by: str = setting("score", "The column that orders the candidates.")
 

@@ -15,7 +15,7 @@ from .jobs import CONFIG_HELP, JOBS
 _GROUPS = dict.fromkeys(group for groups in JOBS.values() for group in groups)
 _KEYWORDS_TOP = f'''"""Each job's keywords, for editors. `make settings` writes this file."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import Any, TypedDict
 
@@ -32,7 +32,7 @@ def keywords() -> Iterator[str]:
     for group in _GROUPS:
         yield f"\n\nclass _{group.__name__}(_Config, total=False):"
         for declared in fields(group):
-            kind = re.sub(r"<class '|'>|[\w.]+\.", "", repr(accepted_type(declared)))
+            kind = re.sub(r"<class '|'>|(\w+\.)+", "", repr(accepted_type(declared)))
             yield f"    {declared.name}: {kind}"
             text = textwrap.fill(f'"""{declared.metadata["help"]}"""', 96)
             yield textwrap.indent(text, "    ")

@@ -1,6 +1,6 @@
 """Each job's keywords, for editors. `make settings` writes this file."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import Any, TypedDict
 
@@ -93,21 +93,26 @@ class _TraceSettings(_Config, total=False):
     """With no targets, fit this many of those that changed most."""
     examples: PathLike[str] | str | None
     """A table of labelled examples that anchor and name usages."""
-    method: str
-    """The context model: lexical, encoder or paper."""
-    encoder: PathLike[str] | str
-    """For that method, an ONNX model's Hugging Face name or folder."""
+    method: Callable[..., Any] | str
+    """The context model: encoder, or lexical or paper, which need no download."""
+    encoder: PathLike[str] | str | None
+    """A Hugging Face name or a folder: a BERT-family model with safetensors weights, or an ONNX
+    export. By default DistilBERT for English, else XLM-R."""
+    layer: int | None
+    """The encoder's last layer to run. By default 5 of 6, or 9 of 12."""
     usages: int | None
     """How many usages to look for. By default chosen from the data."""
     period: str | None
     """The length of a period, such as 3y, 6m or 7d. By default chosen from the dates."""
     false_discovery_rate: float
     """The highest q-value at which a change is reported."""
+    min_effect: float
+    """The smallest effect that counts as a change of usage, and not drift."""
     window: str | int | None
-    """Tokens of context on each side, or all. By default 10; paper 5; encoder 15."""
+    """Tokens of context on each side, or all. By default 14; lexical 10; paper 5."""
     max_per_year: int | None
-    """Fit on at most this many occurrences a year. By default on 2,000 spread over the periods;
-    paper fits on all. All are labelled."""
+    """Fit on at most this many occurrences a year. By default on 1,000 spread over the periods;
+    lexical on 2,000; paper on all. All are labelled."""
     smoothing: float | None
     """Pseudo-count for each word in each usage. By default the method's own."""
     restarts: int

@@ -1,9 +1,14 @@
 """Settings for tracing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from os import PathLike
+from typing import Any
 
 from ..errors import MweError
 from .base import Settings, setting
+
+METHOD_PREFIX = "mwe.method."  # of the names in spaCy's `misc` registry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,7 +19,10 @@ class TraceSettings(Settings):
         (), "An expression to trace; repeat it for several.", flags=["--target"]
     )
     targets_file: str | None = setting(
-        None, "A file of expressions to trace, one on each line.", flags=["--targets"], is_path=True
+        None,
+        "A file of expressions to trace, one on each line.",
+        flags=["--targets"],
+        also_takes=PathLike[str],
     )
     lemmas: bool = setting(False, "Match every word of the targets by its lemma.")
     gap: int = setting(0, "Allow this many other words among a target's own.", minimum=0)
@@ -23,13 +31,21 @@ class TraceSettings(Settings):
     )
     top: int = setting(200, "With no targets, fit this many of those that changed most.", minimum=1)
     examples: str | None = setting(
-        None, "A table of labelled examples that anchor and name usages.", is_path=True
+        None, "A table of labelled examples that anchor and name usages.", also_takes=PathLike[str]
     )
-    method: str = setting("lexical", "The context model: lexical, encoder or paper.")
-    encoder: str = setting(
-        "Xenova/all-MiniLM-L6-v2",
-        "For that method, an ONNX model's Hugging Face name or folder.",
-        is_path=True,
+    method: str = setting(
+        "encoder",
+        "The context model: encoder, or lexical or paper, which need no download.",
+        also_takes=Callable[..., Any],
+    )
+    encoder: str | None = setting(
+        None,
+        "A Hugging Face name or a folder: a BERT-family model with safetensors weights, or an "
+        "ONNX export. By default DistilBERT for English, else XLM-R.",
+        also_takes=PathLike[str],
+    )
+    layer: int | None = setting(
+        None, "The encoder's last layer to run. By default 5 of 6, or 9 of 12.", minimum=1
     )
     usages: int | None = setting(
         None, "How many usages to look for. By default chosen from the data.", minimum=1
@@ -40,13 +56,16 @@ class TraceSettings(Settings):
     false_discovery_rate: float = setting(
         0.05, "The highest q-value at which a change is reported.", minimum=0
     )
+    min_effect: float = setting(
+        0.11, "The smallest effect that counts as a change of usage, and not drift.", minimum=0
+    )
     window: str | int | None = setting(
-        None, "Tokens of context on each side, or all. By default 10; paper 5; encoder 15."
+        None, "Tokens of context on each side, or all. By default 14; lexical 10; paper 5."
     )
     max_per_year: int | None = setting(
         None,
-        "Fit on at most this many occurrences a year. By default on 2,000 spread over the "
-        "periods; paper fits on all. All are labelled.",
+        "Fit on at most this many occurrences a year. By default on 1,000 spread over the "
+        "periods; lexical on 2,000; paper on all. All are labelled.",
         minimum=1,
     )
     smoothing: float | None = setting(

@@ -1,32 +1,29 @@
-"""All that is learned about one expression."""
+"""All that is learned about one expression from its sample."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..arrays.sparse import summing
 from ..corpus.dates.periods import Periods
 from ..errors import MweError
 from ..matching.lexicon import fold
-from .context.contexts import Contexts
-from .context.lexical import frame
-from .context.methods import Method
-from .features import Features
-from .fit.fitting import Fit, Fitter
-from .fit.mixture import floored_log
+from .context.models import Method
+from .fit.fitting import fit_best, random_starts, refine
+from .fit.mixture import Mixture, Observations, floored_log
 from .fit.preparation import PreparedSample
 from .fit.sample import Sample
 from .model import Classifier
-from .verdict.distances import discrepancy, distance
-from .verdict.emergence import Change
+from .verdict.change import Change, Evidence, find_change
+from .verdict.criteria import TYPICAL_DISTANCE
+from .verdict.groups import distances
 from .verdict.keywords import is_formulaic, keywords
+from .verdict.splitting import split_usages
 
-_DOUBT = 10
 # Context words are far from independent, so the mixture is much too sure of its labels.
 _CONFIDENCE = 0.4
 
@@ -42,7 +39,7 @@ class FittedExpression:
     expression: str
     classifier: Classifier
     change: Change
-    degree: float
+    graded_change: float
     totals: pd.DataFrame
     shares: Floats
     sizes: Floats
@@ -52,44 +49,87 @@ class FittedExpression:
 
 
 def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedExpression:
-    """Fit and judge one expression."""
+    """Test one expression for change, and fit its usages."""
     settings, rows = method.settings, sample.rows
     expression = rows["expression"].iloc[0]
     anchors, names = pd.factorize(rows["usage"].where(rows["usage"] != ""), sort=True)
     if settings.usages is not None and settings.usages < len(names):
         raise MweError(f"The examples name {len(names)} usages of {expression!r}: raise --usages.")
-    features = method(sample.contexts)
-    prepared = PreparedSample.of(sample, features, anchors, periods, settings)
-    dated = slice(int((rows["period"] < periods.count).sum()))
-    fitter = Fitter(
-        prepared,
-        periods.ticks(rows["date"].to_numpy()[dated]),
-        _frames(sample.contexts)[dated],
-        settings,
-        # Seeding by expression keeps its result independent of what else is traced, and where.
-        np.random.default_rng([settings.seed, zlib.crc32(expression.encode())]),
+    spelling = sample.contexts.commonest_spelling() if method.model.reads_spelling else ""
+    contexts = sample.contexts.spelled([spelling], np.zeros(len(rows), int))
+    features = method(contexts)
+    prepared = PreparedSample.of(sample, features, anchors, periods, method)
+    ticks, tested = periods.ticks(rows["date"].to_numpy()), prepared.tested
+    evidence = Evidence(
+        method.model.points(contexts[tested], features[tested]),
+        prepared.weights[tested],
+        prepared.documents[tested],
+        ticks[tested],
+        contexts.occurrences["form"].codes[tested],
     )
-    fit, change = fitter.choose(settings.usages or (max(len(names), 2) if len(names) else None))
+    # Seeding by expression keeps its result independent of what else is traced, and where.
+    seed = [settings.seed, zlib.crc32(expression.encode())]
+    change, observed, posteriors = _test_and_fit(prepared, evidence, method, seed)
 
-    usages = _named(fit.order.tolist(), list(names))
+    mass = posteriors * (observed.weights * (rows["period"] < periods.count)).to_numpy()[:, None]
+    oldest_first = np.argsort((ticks @ mass + ticks.max() * 1e-9) / (mass.sum(axis=0) + 1e-9))
+    posteriors, usages = posteriors[:, oldest_first], _named(oldest_first.tolist(), list(names))
+    mixture = Mixture.maximise(observed, posteriors[:, :, None])
     by_period = summing(rows["period"].to_numpy(), periods.count + 1)[sample.totals.index]
-    mass = by_period @ (fit.posteriors * rows["weight"].to_numpy()[:, None])
-    probabilities = pd.DataFrame(fit.mixture.features[:, :, 0], columns=usages)
+    mass = by_period @ (posteriors * rows["weight"].to_numpy()[:, None])
+    probabilities = pd.DataFrame(mixture.features[:, :, 0], columns=usages)
     probabilities.index = pd.Index(prepared.names, object, tupleize_cols=False)
-    words = sample.contexts.tokens["word"].map(fold)
-    evidence = fit.posteriors * prepared.weights[:, None]
+    words, weighted = contexts.tokens["word"].map(fold), posteriors * prepared.weights[:, None]
+    confidence = 1 if method.model.exact else _CONFIDENCE
+    coefficients = _coefficients(prepared, observed, mixture, sample, confidence)
     return FittedExpression(
         expression,
-        _classifier(prepared, fit, usages, sample, 1 if fitter.exact else _CONFIDENCE),
-        change,
-        _degree(fit, change, features),
+        Classifier(usages, prepared.names if len(usages) > 1 else [], *coefficients, spelling),
+        replace(change, group=None),
+        _graded_change(evidence),
         sample.totals,
         mass / mass.sum(axis=1, keepdims=True),
         by_period @ prepared.weights,
-        keywords(sample.contexts, words, evidence),
-        is_formulaic(sample.contexts, words, evidence),
+        keywords(contexts, words, weighted),
+        is_formulaic(contexts, words, weighted),
         probabilities,
     )
+
+
+def _test_and_fit(
+    prepared: PreparedSample,
+    evidence: Evidence,
+    method: Method,
+    seed: list[int],
+) -> tuple[Change, Observations, Floats]:
+    """Return the test, what EM saw, and its posteriors. EM starts from the groups that changed."""
+    observed, testing = prepared.observed, np.random.default_rng([*seed, 1])
+    settings, exact = method.settings, method.model.exact
+    named = observed.anchors.max() + 1
+
+    def fit_from_random(observed: Observations, usages: int) -> Floats:
+        random = np.random.default_rng(seed)
+        starts = random_starts(observed, usages, settings.restarts, random, exact=exact)
+        return fit_best(observed, starts, exact=exact)
+
+    if named:  # the groups are the user's own usages, fitted without dates
+        usages = settings.usages or max(named, 2)
+        undated = replace(prepared.damped, pooling=np.ones_like(observed.pooling))
+        blind = fit_from_random(undated, usages)
+        groups = blind[prepared.tested].argmax(axis=1)[:, None] == np.arange(usages)
+        apart = distances(evidence.points, evidence.weights, groups).clip(TYPICAL_DISTANCE)
+        change = find_change(evidence, groups, apart, settings.min_effect, testing)
+        if exact:
+            return change, observed, fit_from_random(observed, usages)
+        return change, prepared.damped, fit_best(prepared.damped, blind[:, :, None])
+
+    change, found = split_usages(evidence, settings, testing)
+    usages = settings.usages or found.max(initial=0) + 1
+    if exact or usages == 1 or usages != found.max(initial=0) + 1:
+        return change, observed, fit_from_random(observed, usages)
+    start = np.full(len(observed.weights), -1)
+    start[prepared.tested] = found
+    return change, prepared.damped, refine(prepared.damped, start, method.model.refining_steps)
 
 
 def _named(anchors: list[int], names: list[str]) -> list[str]:
@@ -101,46 +141,36 @@ def _named(anchors: list[int], names: list[str]) -> list[str]:
     return usages
 
 
-def _frames(contexts: Contexts) -> sparse.csr_array:
-    """Code each occurrence's frame as two indicators."""
-    sides = [summing(side.codes, len(side.values)).T for side in frame(contexts)]
-    return sparse.hstack(sides, "csr")
-
-
-def _classifier(
-    prepared: PreparedSample, fit: Fit, usages: list[str], sample: Sample, confidence: float
-) -> Classifier:
-    weights, slopes, offsets = (
-        each[..., 0] for each in fit.mixture.coefficients(fit.observed.exponents)
-    )
-    shares = fit.mixture.shares[:, :, 0].copy()
+def _coefficients(
+    prepared: PreparedSample,
+    observed: Observations,
+    mixture: Mixture,
+    sample: Sample,
+    confidence: float,
+) -> tuple[Floats, Floats, Floats]:
+    """Write the mixture as a classifier's priors, weights and slopes."""
+    weights, slopes, offsets = (each[..., 0] for each in mixture.coefficients(observed.exponents))
+    shares = mixture.shares[:, :, 0].copy()
     # Undated text gets the shares of the whole corpus, in which periods have their true sizes.
     counts = sample.totals["count"]
     shares[-1] = np.average(shares[counts.index], axis=0, weights=counts)
     slopes = prepared.axes @ slopes
     priors = floored_log(shares) + offsets - prepared.centre @ slopes
-    useful = slice(None if len(usages) > 1 else 0)
-    scaled = (confidence * each for each in (priors, weights[useful], slopes))
-    return Classifier(usages, prepared.names[useful], *scaled)
+    useful = slice(None if shares.shape[1] > 1 else 0)
+    return confidence * priors, confidence * weights[useful], confidence * slopes
 
 
-def _degree(fit: Fit, change: Change, features: Features) -> float:
-    """Measure how far contexts moved: across the change, or else from the first half to the second.
-
-    That is the distance between their frames or vectors, shrunk where either side has few.
-    """
-    evidence = fit.evidence
+def _graded_change(evidence: Evidence) -> float:
+    """Return the mean cosine distance between an earlier and a later occurrence."""
     ticks, weights = evidence.ticks, evidence.weights
-    if not evidence.cuts.any():
+    cuts: Ints = np.flatnonzero(np.diff(ticks)) + 1
+    if not len(cuts):
         return np.nan
-    sizes = evidence.before(np.ones(len(ticks)))
-    middle = np.where(evidence.cuts, np.abs(sizes - sizes[-1] / 2), np.inf).argmin()
-    cut = ticks[evidence.starts[middle]] if change.usage is None else change.cut or 0
-    early = weights * (ticks < cut)
-    late = weights - early
-    if features.vectors is None:
-        moved = distance(evidence.frames, early, late)
-    else:
-        moved = discrepancy(features.vectors[: len(ticks)], early, late)
-    size = early.sum() * late.sum() / weights.sum()
-    return max(moved, 0) * size / (size + _DOUBT)
+    # The cut that divides the dates best, which for a corpus of two eras lies between them.
+    sizes, sums = np.cumsum(weights), np.cumsum(weights * (ticks - np.average(ticks, 0, weights)))
+    cut = cuts[(sums[cuts - 1] ** 2 / sizes[cuts - 1] / (sizes[-1] - sizes[cuts - 1])).argmax()]
+    early, late = (
+        np.average(evidence.points[side], axis=0, weights=weights[side])
+        for side in (slice(cut), slice(cut, None))
+    )
+    return float(1 - early @ late)

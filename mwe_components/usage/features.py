@@ -1,12 +1,19 @@
-"""What a context model says about each occurrence."""
+"""What a context model says about each occurrence, and what else it decides."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
 
 from ..arrays import Floats, Ints
+from ..arrays.sparse import cross_count
 from ..matching.column import Column
+from ..semantics.embedding import unit
 from ..settings import TraceSettings
 from .context.contexts import Contexts
+
+_COMPARED_FEATURES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +21,7 @@ class Bag:
     """Draws from one multinomial: occurrence `rows[i]` has the feature `values[i]`.
 
     `weight` is the exponent on its likelihood, which allows for bags that overlap. A `topical` bag
-    says what the text is about, and counts for less while change is being looked for.
+    says what the text is about, and counts for less where a usage changed.
     """
 
     rows: Ints
@@ -31,5 +38,48 @@ class Features:
     bags: Mapping[str, Bag]
     vectors: Floats | None = None
 
+    def __getitem__(self, rows: Ints) -> "Features":
+        """Select occurrences by their numbers, which must be in order."""
+        bags = {}
+        for name, bag in self.bags.items():
+            kept = np.isin(bag.rows, rows)
+            bags[name] = replace(
+                bag, rows=rows.searchsorted(bag.rows[kept]), values=bag.values[kept]
+            )
+        return Features(bags, None if self.vectors is None else self.vectors[rows])
 
-ContextModel = Callable[[Contexts, TraceSettings], Features]
+
+def points_of(contexts: Contexts, features: Features) -> Floats:
+    """Place occurrences for the test of change: by their vectors, or else by their bags.
+
+    Points have a length of at most 1. Rare features count towards it, and are then left out.
+    """
+    if features.vectors is not None:
+        return unit(features.vectors)
+    blocks = [
+        cross_count(bag.rows, bag.values.codes, bag.weight, (len(contexts), len(bag.values.values)))
+        for bag in features.bags.values()
+    ]
+    table = sparse.hstack([sparse.csr_array((len(contexts), 1)), *blocks], "csr")
+    squares = table * table
+    # Equally common features are kept or left together, whatever order they were numbered in.
+    totals = squares.sum(axis=0)
+    least = np.sort(np.append(totals, np.zeros(_COMPARED_FEATURES)))[-_COMPARED_FEATURES - 1]
+    return table[:, totals > least].toarray() / np.sqrt(squares.sum(axis=1)).clip(1e-9)[:, None]
+
+
+@dataclass(frozen=True)
+class ContextModel:
+    """A way to describe contexts, with all the choices that go with it."""
+
+    describe: Callable[[Contexts, TraceSettings], Features]
+    points: Callable[[Contexts, Features], Floats] = points_of
+    window: int = 10  # tokens on each side, unless the user says otherwise
+    sample_size: int | None = 2000  # the most occurrences that are fitted. None means all
+    exact: bool = False  # fit by the paper's EM to the letter
+    refining_steps: int = 60  # of EM, when it starts from the groups that the test found
+    reads_annotation: bool = True  # tags and relations, which new text then needs too
+    reads_spelling: bool = False  # the expression's commonest written form
+    blind_spot: str = ""  # a sentence on what it cannot see, for the verdict `stable`
+    # Runs before any work, with the corpus's language, and returns the settings to fit and save.
+    prepare: Callable[[TraceSettings, str], TraceSettings] = lambda settings, lang: settings

@@ -19,13 +19,13 @@ from ..matching.lexicon import fold
 from ..matching.matches import Matches
 from ..settings import TraceSettings
 from .context.contexts import Contexts
-from .context.methods import Method
+from .context.models import FORMAT_1_ENCODER, Method
 from .features import Features
 from .fit.mixture import normalise
 
-FORMAT = 1
+FORMAT = 2
 _ARRAYS = ("priors", "weights", "slopes")
-_DESCRIBING = ("method", "window", "encoder")
+_DESCRIBING = ("method", "window", "encoder", "layer")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,8 @@ class Classifier:
     """One expression. A usage's score is its prior + Σ weights of features + vector · slopes.
 
     `priors` has a row for each period, and a last one for undated text. `features[v]` is the name
-    of a bag and a value. Each array has a column for each usage.
+    of a bag and a value. Each array has a column for each usage. `spelling` is the expression's
+    commonest written form, if the context model reads that.
     """
 
     usages: Sequence[str]
@@ -41,6 +42,7 @@ class Classifier:
     priors: Floats
     weights: Floats
     slopes: Floats
+    spelling: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,10 @@ class UsageModel:
         scores = table.priors[numbers, periods]
         rows = np.flatnonzero(np.diff(table.name_bounds)[numbers] > 1)  # the others have no choice
         if len(rows):
-            features = self.method(Contexts.around(matches[rows], self.method.window))
+            contexts = Contexts.around(matches[rows], self.method.window)
+            present, places = np.unique(numbers[rows], return_inverse=True)
+            spellings = [table.classifiers[number].spelling for number in present.tolist()]
+            features = self.method(contexts.spelled(spellings, places))
             scores[rows] += table.scores(features, numbers[rows])
         probabilities, _ = normalise(scores)
         labels = table.names[table.name_bounds[numbers] + probabilities.argmax(axis=1)]
@@ -92,7 +97,12 @@ class UsageModel:
             "periods": asdict(self.periods),
             "annotation": list(self.annotation),
             "expressions": [
-                {"expression": name, "usages": list(each.usages), "features": list(each.features)}
+                {
+                    "expression": name,
+                    "usages": list(each.usages),
+                    "features": list(each.features),
+                    "spelling": each.spelling,
+                }
                 for name, each in self.classifiers.items()
             ],
         }
@@ -117,11 +127,15 @@ class UsageModel:
                 entry["expression"]: Classifier(
                     entry["usages"],
                     list(map(tuple, entry["features"])),
-                    *(arrays[f"{number}.{name}"] for name in _ARRAYS),
+                    **{name: arrays[f"{number}.{name}"] for name in _ARRAYS},
+                    spelling=entry.get("spelling", ""),
                 )
                 for number, entry in enumerate(description["expressions"])
             }
-            method = Method.named(TraceSettings(**description["settings"]))
+            settings = description["settings"]
+            if (description["mwe_model_format"], settings["method"]) == (1, "encoder"):
+                settings["method"] = FORMAT_1_ENCODER
+            method = Method.named(TraceSettings(**settings))
             return cls(
                 method, Periods(**description["periods"]), description["annotation"], classifiers
             )

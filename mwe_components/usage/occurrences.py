@@ -1,6 +1,6 @@
 """Labelling every occurrence in a corpus."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -13,20 +13,21 @@ from ..parallel.workers import Workers
 from .model import UsageModel
 
 
-def label_corpus(
-    corpus: Corpus, find: Find, model: UsageModel, workers: Workers
-) -> tuple[pd.DataFrame, Mapping[tuple[str, int, str], int]]:
-    """Label every dated occurrence. Also count them by expression, period and usage."""
+def label_corpus(corpus: Corpus, find: Find, model: UsageModel, workers: Workers) -> pd.DataFrame:
+    """Label every dated occurrence. Besides its line, each has a `weight`: how often it counts."""
     parts = workers.map(partial(_label_shard, find, model), corpus.shards, "Labelling")
-    lines = pd.concat(parts, ignore_index=True)
-    counts = lines.groupby(["expression", "period", "usage"])["weight"].sum().to_dict()
-    places = {expression: place for place, expression in enumerate(model.classifiers)}
-    order = np.argsort(lines["expression"].map(places).to_numpy(), kind="stable")
-    return lines.iloc[order].drop(columns=["period", "weight"]).reset_index(drop=True), counts
+    return pd.concat(parts, ignore_index=True)
+
+
+def in_order_of(occurrences: pd.DataFrame, expressions: Sequence[str]) -> pd.DataFrame:
+    """Return the users' table: only these expressions' lines, in this order."""
+    places = pd.Index(expressions, object).get_indexer(occurrences["expression"])
+    order = np.argsort(places, kind="stable")[(places < 0).sum() :]
+    return occurrences.iloc[order].drop(columns="weight").reset_index(drop=True)
 
 
 def _label_shard(find: Find, model: UsageModel, shard: Shard) -> pd.DataFrame:
     matches, probabilities = model.label(find(Words.of(shard.load())).dated())
     lines = matches.lines(probabilities, labelled=True)
     weights = matches.words.tokens.weights[matches.documents]
-    return lines.assign(period=model.periods.of(lines["date"].tolist()), weight=weights)
+    return lines.assign(weight=weights)

@@ -27,19 +27,28 @@ def summary(verdict, **cells):
 
 
 def test_an_emergence_is_dated_and_described():
-    told = summary("emerged", **ONSET, trend="new", established="1950")
+    told = summary("emerged", **ONSET, trend="new", established="1950", reason="It is so.")
     assert told.onset == [1.2, 2.55, 3.0] and told.frequency[0] == "Occurrences"
     assert findings.headline(told) == "A new usage appears in 1975 (plausibly 1962 to 1979)."
     assert findings.certainty(told) == "Moderate evidence of change (q = 0.02)."
     assert findings.remarks(told) == [
-        "It goes with “cut _”, “firms”.",
-        "It makes up 75% of the occurrences from 1970 on.",
+        "It is so.",
+        "Usage 2 goes with “cut _”, “firms”.",
         "The expression itself is new, established from 1950.",
     ]
 
 
-def test_a_shift_is_measured():
-    assert "from 0% of the occurrences before 1970 to 75%" in findings.headline(summary("shifted"))
+@pytest.mark.parametrize(
+    ("verdict", "shares", "sentence"),
+    [
+        ("shifted", (0.3, 0.75), "An existing usage gained ground, from 30% to 75%."),
+        ("faded", (0.6, 0.004), "An old usage faded, from 60% to under 1%."),
+        ("shifted", (None, None), "An existing usage gained ground."),
+    ],
+)
+def test_a_change_of_share_is_measured(verdict, shares, sentence):
+    told = summary(verdict, share_before=shares[0], share_after=shares[1])
+    assert findings.headline(told) == sentence
 
 
 @pytest.mark.parametrize("cell", ["more", "less", "", None, float("nan")])

@@ -1,16 +1,23 @@
 """The tokens around each occurrence, as ragged arrays."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...arrays import Bools, Ints, bounds_of, ranges
 from ...matching.column import Column
 from ...matching.lexicon import CONTENT, Kind, classifier
 from ...matching.matches import Matches
 
+Snippet = tuple[str, str, str]  # the text before, of and after an occurrence
+
+# An apostrophe inside a word is a part of it.
+_NO_WORD = r"(?:[^\pL\pM\pN']|\B'|'\B)+"
 _GLUE = (" ", "", "-")
 
 
@@ -110,7 +117,17 @@ class Contexts:
         """Which tokens are content words outside the occurrence."""
         return self.classes.isin({CONTENT}) & (self.distances > 0)
 
-    def texts(self) -> list[tuple[str, str, str]]:
+    def commonest_spelling(self) -> str:
+        """Return the text that most occurrences have, and of equally common ones the shortest."""
+        counts = Counter(match.strip() for _, match, _ in self.texts())
+        return min(counts, key=lambda text: (-counts[text], len(text), text))
+
+    def spelled(self, spellings: Sequence[str], numbers: Ints) -> "Contexts":
+        """Add the column `spelling`, given the number of each occurrence's expression."""
+        column = Column.of(spellings)[numbers]
+        return replace(self, occurrences={**self.occurrences, "spelling": column})
+
+    def texts(self) -> list[Snippet]:
         """Return the text before, of and after each occurrence."""
         words, glue = self.tokens["word"].to_list(), self.tokens["glue"].to_list()
         pieces = list(map(str.__add__, words, glue))
@@ -140,3 +157,17 @@ def _join(parts: Sequence[tuple[Mapping[str, Column], int]]) -> dict[str, Column
         name: Column.concat([columns.get(name) or Column.filled("", n) for columns, n in parts])
         for name in names
     }
+
+
+def without_punctuation(snippets: Sequence[Snippet]) -> list[Snippet]:
+    """Keep only the words, with one space between them, and lower a snippet that is in capitals."""
+    texts = pa.array([text for snippet in snippets for text in snippet], pa.large_string())
+    texts = pc.replace_substring(pc.utf8_normalize(texts, "NFKC"), "’", "'")
+    words = pc.utf8_trim(pc.replace_substring_regex(texts, _NO_WORD, " "), " ").to_pylist()
+    bare = zip(words[::3], words[1::3], words[2::3], strict=True)
+    return [
+        (f"{left.lower()} ", f"{match} ", right.lower())
+        if (left + right).isupper()
+        else (f"{left} ", f"{match} ", right)
+        for left, match, right in bare
+    ]

@@ -1,16 +1,20 @@
-"""The context models that need only the words: the paper's, and the default."""
+"""The context models that need only the words: the paper's, and `lexical`."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
 
-from ...arrays import Bools
+from ...arrays import Bools, Floats
 from ...matching.column import Column
 from ...matching.lexicon import CONTENT, EDGE, TYPES_REMEMBERED, fold, lemmatizer
 from ...settings import TraceSettings
-from ..features import Bag, Features
+from ..features import Bag, ContextModel, Features, points_of
 from .contexts import Contexts
+
+# Brings the distances between frames to the scale of `min_effect`.
+_FRAME_SCALE = 0.56
+_BLIND_SPOT = "This method misses a new sense in an old construction."
 
 
 def paper_features(contexts: Contexts, settings: TraceSettings) -> Features:
@@ -54,6 +58,17 @@ def frame(contexts: Contexts) -> list[Column]:
     return [classes[np.where(at_edge, -1, neighbours)] for at_edge, neighbours in sides]
 
 
+def _frame_points(contexts: Contexts, features: Features) -> Floats:
+    """Place occurrences by the words beside them, without punctuation, which is style."""
+    classes, bags = contexts.classes, {}
+    words = np.flatnonzero(~classes.isin({EDGE}) & (contexts.distances > 0))
+    after = words > contexts.extents[1][contexts.rows[words]]
+    for side, tokens in ("left", words[~after][::-1]), ("right", words[after]):
+        rows, nearest = np.unique(contexts.rows[tokens], return_index=True)
+        bags[side] = Bag(rows, classes[tokens[nearest]])
+    return _FRAME_SCALE * points_of(contexts, Features(bags))
+
+
 @cache
 def _stemmer(lang: str) -> Callable[[str], str]:
     lemma_of = lemmatizer(lang)
@@ -67,3 +82,15 @@ def _neighbours(contexts: Contexts) -> list[np.ndarray]:
 
 def _kind(word_class: str) -> str:
     return word_class if word_class in (EDGE, CONTENT) else "FUNCTION"
+
+
+LEXICAL = ContextModel(lexical_features, _frame_points, blind_spot=_BLIND_SPOT)
+PAPER = ContextModel(
+    paper_features,
+    _frame_points,
+    window=5,
+    sample_size=None,
+    exact=True,
+    reads_annotation=False,
+    blind_spot=_BLIND_SPOT,
+)

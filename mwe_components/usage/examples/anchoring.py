@@ -61,6 +61,7 @@ def with_examples(
         period=sampler.periods.count,
         weight=1,
         priority=0.0,
+        heading=False,
     )
     contexts = Contexts.around(matches, sampler.method.window)
     return Sample.concat([sample, Sample(rows, contexts, sample.totals[:0])])

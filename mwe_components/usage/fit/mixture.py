@@ -127,35 +127,6 @@ def run_em(
     return posteriors, np.array(trace)
 
 
-def held_out(observed: Observations, posteriors: Floats, documents: Ints) -> tuple[Floats, Floats]:
-    """Return log p(context|S) by the bags and by the vectors, each (occurrences, usages).
-
-    Each occurrence is scored without its date, by parameters that never saw its document. So a
-    usage gets no credit for the words that only its own examples have.
-    """
-    mass = posteriors * observed.weights[:, None]
-    by_document = summing(documents, documents.max() + 1)
-    entries = observed.counts.tocoo()
-    rows, features = entries.coords
-    cells = np.unique(documents[rows] * len(observed.bags) + features, return_inverse=True)[1]
-    own = (summing(cells, len(cells)) @ (entries.data[:, None] * mass[rows]))[cells]
-    counts = observed.by_feature @ mass + observed.smoothing[:, None]
-    # Without smoothing, a feature that only this document has would rule out every usage.
-    logs = np.log(np.maximum(counts[features] - own, 1e-3)) * observed.exponents[features, None]
-    by_bags = summing(rows, len(mass)) @ (entries.data[:, None] * logs)
-    sizes = (observed.counts @ observed.by_bag.T).toarray()[:, :, None]
-    totals = observed.by_bag @ counts - _times(by_document, sizes * mass[:, None])[documents]
-    exponents = (observed.by_bag @ observed.exponents) / np.maximum(observed.by_bag.sum(axis=1), 1)
-    by_bags -= (sizes * exponents[:, None] * np.log(np.maximum(totals, 1e-3))).sum(axis=1)
-
-    sums = observed.vectors[:, :, None] * mass[:, None]
-    others = mass.sum(axis=0) - (by_document @ mass)[documents] + _VECTOR_PRIOR
-    means = (sums.sum(axis=0) - _times(by_document, sums)[documents]) / others[:, None]
-    [variance] = Mixture.maximise(observed, posteriors[:, :, None]).variance
-    distances = ((observed.vectors[:, :, None] - means) ** 2).sum(axis=1)
-    return by_bags, -_VECTOR_WEIGHT / 2 * (distances / variance + means.shape[1] * np.log(variance))
-
-
 def normalise(joint: Floats) -> tuple[Floats, Floats]:
     """Turn log joint probabilities, with usages on axis 1, into posteriors and log marginals."""
     peak = reduce(np.maximum, np.moveaxis(joint, 1, 0))

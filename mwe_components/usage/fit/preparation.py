@@ -9,9 +9,10 @@ from scipy import sparse
 
 from ...arrays import Bools, Floats, Ints
 from ...corpus.dates.periods import Periods
-from ...settings import TraceSettings
-from ..context.methods import PAPER
+from ..context.models import Method
 from ..features import Features
+from ..verdict.groups import principal_axes
+from .independence import originals
 from .mixture import Observations
 from .sample import Sample
 
@@ -20,6 +21,8 @@ _REPEATS = 0.7  # k occurrences in one document weigh k ** (1 − this)
 _MEMORY = 1.5  # periods, over which the prior's trust in a neighbour falls by e
 _TOPIC_DAMPING = 1 / 3
 _ANCHOR_WEIGHT = 5.0
+_MOST_TESTED = 2000
+_NEGLIGIBLE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +30,8 @@ class PreparedSample:
     """One expression's observations, and how they were derived from its features.
 
     Column v of the counts is `names[v]`, a bag's name and a value. The vectors are
-    `(features.vectors - centre) @ axes`. `weights` is each occurrence's worth as evidence.
+    `(features.vectors - centre) @ axes`. `weights` is each occurrence's worth as evidence, and
+    `tested` lists the occurrences that the test of change reads.
     """
 
     observed: Observations
@@ -37,6 +41,7 @@ class PreparedSample:
     axes: Floats
     documents: Ints
     weights: Floats
+    tested: Ints
 
     @classmethod
     def of(
@@ -45,18 +50,18 @@ class PreparedSample:
         features: Features,
         anchors: Ints,
         periods: Periods,
-        settings: TraceSettings,
+        method: Method,
     ) -> "PreparedSample":
         """Set up the paper's model exactly, or else the one that is robust to sparse data.
 
         Examples from outside the corpus have a period of their own, after the last.
         """
-        rows, exact = sample.rows, settings.method == PAPER
+        rows, settings, exact = sample.rows, method.settings, method.model.exact
         documents, when = pd.factorize(rows["document"])[0], rows["period"].to_numpy()
-        given = rows["weight"].to_numpy(float)
+        given, independent = rows["weight"].to_numpy(float), _independent(sample)
         # Weighted rows set the proportions, but are no more evidence than Kish's effective size.
         scale = np.bincount(when, given)[when] / np.bincount(when, given**2)[when]
-        weights = given * scale * np.bincount(documents)[documents] ** -_REPEATS
+        weights = given * scale * repeat_weights(documents, independent | (anchors >= 0))
         fitting, pooling = given, np.eye(periods.count + 1)
         if not exact:
             # Early periods are often thin, yet they alone show what the old usage was like.
@@ -79,7 +84,10 @@ class PreparedSample:
         bags, exponents, pseudo_counts, topical = np.array(columns).reshape(-1, 4).T
 
         vectors = np.empty((len(rows), 0)) if features.vectors is None else features.vectors
-        centre, axes = _principal_axes(vectors.astype(float))
+        centre = vectors.mean(axis=0)
+        axes = principal_axes(vectors - centre, _DIMENSIONS)
+        if axes.shape[1]:
+            axes = axes / ((vectors - centre) @ axes).std()
         observed = Observations(
             sparse.hstack([sparse.csc_array((len(rows), 0)), *blocks], "csr"),
             bags.astype(int),
@@ -91,7 +99,10 @@ class PreparedSample:
             np.where(anchors >= 0, _ANCHOR_WEIGHT, 1) * fitting,
             anchors,
         )
-        return cls(observed, names, topical.astype(bool), centre, axes, documents, weights)
+        tested = np.flatnonzero(independent & (when < periods.count))
+        if len(tested) > _MOST_TESTED:
+            tested = np.sort(tested[np.argsort(rows["priority"].to_numpy()[tested])[:_MOST_TESTED]])
+        return cls(observed, names, topical.astype(bool), centre, axes, documents, weights, tested)
 
     @cached_property
     def damped(self) -> Observations:
@@ -100,15 +111,21 @@ class PreparedSample:
         return replace(self.observed, exponents=self.observed.exponents * damping)
 
 
-def _principal_axes(vectors: Floats) -> tuple[Floats, Floats]:
-    """Return the mean, and the main axes scaled so that the average coordinate has variance 1."""
-    centre = vectors.mean(axis=0)
-    centred = vectors - centre
-    if not centred.any():
-        return centre, np.empty((len(centre), 0))
-    wide = len(centred) < len(centre)
-    variances, axes = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    top = np.flatnonzero(variances > 1e-9 * variances[-1])[::-1][:_DIMENSIONS]
-    axes = centred.T @ axes[:, top] / np.sqrt(variances[top]) if wide else axes[:, top]
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(top))])
-    return centre, axes / np.sqrt(variances[top].mean() / len(centred))
+def repeat_weights(documents: Ints, counted: Bools | bool = True) -> Floats:
+    """Weigh occurrences so that repeats in a document add little, and those not counted nothing."""
+    repeats = np.bincount(documents, np.broadcast_to(counted, len(documents)))[documents]
+    return np.where(counted, np.maximum(repeats, 1) ** -_REPEATS, _NEGLIGIBLE)
+
+
+def _independent(sample: Sample) -> Bools:
+    """Leave out headings and copies. Rows with counts, such as n-grams by year, are no copies."""
+    rows = sample.rows
+    independent = ~rows["heading"].to_numpy(bool)
+    if (rows["weight"] == 1).all():
+        compared = np.flatnonzero(independent)
+        priorities = rows["priority"].to_numpy()[compared]
+        first = np.sort(np.argsort(priorities, kind="stable")[:_MOST_TESTED])
+        if len(first):
+            compared = compared[first]
+            independent[compared] = originals(sample.contexts[compared], priorities[first])
+    return independent

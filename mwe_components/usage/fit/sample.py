@@ -18,12 +18,12 @@ from ...matching.notation import plain_name
 from ...matching.words import Words
 from ...parallel.workers import Workers
 from ..context.contexts import Contexts
-from ..context.methods import PAPER, Method
+from ..context.models import Method
+from .independence import in_headings
 
 # A labelled occurrence: its expression's plain name, the id of its document, and its start.
 Place = tuple[str, str, int]
 
-_FITTED = 2000
 _ROWS_BEFORE_PRUNING = 2_000_000
 
 
@@ -31,8 +31,8 @@ _ROWS_BEFORE_PRUNING = 2_000_000
 class Sample:
     """Occurrences to fit, and the `totals` of all occurrences by expression and period.
 
-    `rows` has the columns expression, document, start, date, period, weight, priority and usage,
-    which is empty unless a user labelled the occurrence.
+    `rows` has the columns expression, document, start, date, period, weight, priority, heading and
+    usage, which is empty unless a user labelled the occurrence.
     """
 
     rows: pd.DataFrame
@@ -61,10 +61,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Sampler:
-    """Takes at most `--max-per-year`, or else 2,000 that are spread over the periods.
-
-    The paper's method takes every occurrence, unless there is a cap.
-    """
+    """Takes at most `--max-per-year`, or else the method's number, spread over the periods."""
 
     find: Find
     method: Method
@@ -98,6 +95,7 @@ class Sampler:
                 "date": dates.astype("datetime64[D]")[documents],
                 "period": self.periods.of(dates)[documents],
                 "weight": tokens.weights[documents],
+                "heading": in_headings(matches),
                 "usage": pd.Series("", range(len(matches)), "str"),
             }
         )
@@ -117,13 +115,13 @@ class Sampler:
 
     def _keep(self, rows: pd.DataFrame) -> Ints:
         """Choose rows. What one shard drops, the whole corpus would drop too."""
-        settings = self.method.settings
-        if settings.max_per_year is None and settings.method == PAPER:
+        settings, size = self.method.settings, self.method.model.sample_size
+        if settings.max_per_year is None and size is None:
             return np.arange(len(rows))
         expressions, priorities = pd.factorize(rows["expression"])[0], rows["priority"].to_numpy()
         if settings.max_per_year is None:
             ranks = _ranks(expressions * self.periods.count + rows["period"].to_numpy(), priorities)
-            kept = _ranks(expressions, priorities, ranks) < _FITTED
+            kept = _ranks(expressions, priorities, ranks) < (size or 0)
         else:
             years = rows["date"].dt.year.to_numpy()
             kept = _ranks(expressions * 10_000 + years, priorities) < settings.max_per_year

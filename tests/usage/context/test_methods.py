@@ -5,9 +5,7 @@ import spacy
 
 import mwe_components as mwe
 from mwe_components.matching.targets import TargetFinder
-from mwe_components.settings import TraceSettings
-from mwe_components.usage.context.contexts import Contexts
-from mwe_components.usage.context.encoder import load_encoder
+from mwe_components.usage.context.contexts import Contexts, without_punctuation
 from mwe_components.usage.context.lexical import frame, lexical_features, paper_features
 from mwe_components.usage.features import Bag, Features
 
@@ -20,15 +18,6 @@ def contexts(blank, words_of):
         )
 
     return around
-
-
-@pytest.fixture(scope="module")
-def encoder():
-    pytest.importorskip("onnxruntime")
-    try:
-        return load_encoder(TraceSettings().encoder)
-    except mwe.MweError as error:
-        pytest.skip(str(error))
 
 
 def test_the_papers_features_keep_case_and_punctuation(contexts):
@@ -74,33 +63,36 @@ def test_a_users_own_method(emerging):
     ]
 
 
+@pytest.mark.parametrize(
+    "describe",
+    [
+        lambda left, match, right: right.split()[:1],
+        lambda left, match, right: {"before of": right.startswith("of")},
+        lambda left, match, right: np.eye(2)[int(right.startswith("of"))],
+    ],
+    ids=["strings", "mapping", "vector"],
+)
+def test_a_plain_function_as_the_method(emerging, describe):
+    result = mwe.trace(pd.DataFrame(emerging), targets=["in place"], method=describe, usages=2)
+    assert result.verdicts["verdict"].tolist() == ["emerged"]
+    assert (result.occurrences["usage"] == "2").tolist() == [row["new"] for row in emerging]
+    doc = result.pipeline()("Coins in place of gold.")
+    assert [span.label_ for span in doc.spans["mwe_usages"]] == ["1"]
+
+
+def test_a_function_with_uneven_vectors_is_named(emerging):
+    with pytest.raises(mwe.MweError, match="must return strings, or finite vectors of one length"):
+        mwe.trace(pd.DataFrame(emerging), targets=["in place"], method=lambda a, b, c: [1] * len(a))
+
+
+def test_punctuation_is_taken_out_of_snippets():
+    snippets = [("‘We don’t cut ", "red-tape", ", हिन्दी’ U.S."), ("CUT ", "red tape ", "NOW!")]
+    assert without_punctuation(snippets) == [
+        ("We don't cut ", "red tape ", "हिन्दी U S"),
+        ("cut ", "red tape ", "now"),
+    ]
+
+
 def test_an_unknown_method_lists_the_known(emerging):
     with pytest.raises(mwe.MweError, match=r"no method 'bert'\. Choose from encoder, lexical"):
         mwe.trace(pd.DataFrame(emerging), method="bert")
-
-
-def test_the_encoder_tells_senses_apart_in_any_batch(encoder):
-    snippets = [
-        ("We sat on the river ", "bank", "."),
-        ("Reeds grew along the muddy ", "bank ", "of the stream, where herons stood."),
-        ("She paid the cheque into the ", "bank", "."),
-    ]
-    river, stream, money = vectors = encoder.encode(snippets)
-    assert river @ stream > max(river @ money, stream @ money)
-    np.testing.assert_allclose(encoder.encode(snippets[:1])[0], vectors[0], atol=1e-5)
-
-
-def test_the_encoder_finds_an_emergence_and_tags_alike(encoder, emerging):
-    result = mwe.trace(pd.DataFrame(emerging), targets=["in place"], method="encoder", jobs=1)
-    assert result.verdicts["verdict"].tolist() == ["emerged"]
-    nlp = result.pipeline()
-    assert f"mwe-components[encoder]>={mwe.__version__}" in nlp.meta["requirements"]
-    docs = list(nlp.pipe(mwe.read(pd.DataFrame(emerging), nlp)))
-    probabilities = [doc.spans["mwe_usages"][0]._.mwe_probability for doc in docs]
-    np.testing.assert_allclose(probabilities, result.occurrences["probability"], atol=1e-4)
-
-
-def test_a_folder_without_a_model_is_named(tmp_path):
-    pytest.importorskip("onnxruntime")
-    with pytest.raises(mwe.MweError, match=r"Cannot get tokenizer\.json for the encoder"):
-        load_encoder(str(tmp_path))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mwe_components.usage.fit.mixture import Mixture, Observations, held_out, run_em
+from mwe_components.usage.fit.mixture import Mixture, Observations, run_em
 
 SHARES = np.array([[1.0, 0.0, 0.0], [0.6, 0.4, 0.0], [0.3, 0.4, 0.3], [0.1, 0.2, 0.7]])
 
@@ -93,17 +93,3 @@ def test_simulated_parameters_are_recovered():
     )
     np.testing.assert_allclose(mixture.shares[:, order, best], SHARES, atol=0.04)
     np.testing.assert_allclose(mixture.features[:, order, best].T, words, atol=0.02)
-
-
-def test_held_out_scores_equal_refitting_without_the_document():
-    counts, periods, _, _ = simulate(30)
-    posteriors, documents = random_start(30, 2), np.arange(30) // 3
-    observed = observe(counts, periods, 0.5, bags=2)
-    scores, _ = held_out(observed, posteriors[:, :, 0], documents)
-    for row in range(30):
-        others = documents != documents[row]
-        refitted = Mixture.maximise(
-            observe(counts[others], periods[others], 0.5, bags=2), posteriors[others]
-        )
-        expected = (counts[row] * observed.exponents) @ np.log(refitted.features[:, :, 0])
-        np.testing.assert_allclose(scores[row], expected)

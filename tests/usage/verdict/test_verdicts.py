@@ -8,11 +8,13 @@ from scipy.stats import false_discovery_control
 
 import mwe_components as mwe
 from mwe_components.usage.fit import sample
-from mwe_components.usage.verdict.emergence import q_values
+from mwe_components.usage.verdict.change import q_values
 
 
 def trace(rows, **options):
-    return mwe.trace(pd.DataFrame(rows), **{"targets": ["in place"], "jobs": 1} | options)
+    return mwe.trace(
+        pd.DataFrame(rows), **{"targets": ["in place"], "jobs": 1, "method": "lexical"} | options
+    )
 
 
 def verdict(rows, **options):
@@ -40,6 +42,74 @@ def test_shares_that_only_move_are_a_shift(history):
     assert row.verdict == "shifted" and pd.isna(row.onset)
 
 
+def test_a_minority_is_found_and_its_numbers_are_those_of_the_lines(history):
+    result = trace(history(lambda progress: 0.2 * (progress >= 0.5), each=10), usages=2)
+    [row], lines = result.verdicts.itertuples(), result.occurrences
+    new, later = lines["usage"] == row.usage, lines["date"] >= row.onset
+    assert (row.verdict, row.onset, row.share_before) == ("emerged", lines["date"][new].min(), 0)
+    assert row.share_after == new[later].mean() == pytest.approx(0.2, abs=0.04)
+    assert f"{new.sum()} of {later.sum()} lines from then on" in row.reason
+
+
+def test_a_usage_that_is_gone_has_faded(history):
+    rows = history(lambda progress: 0.5 * (progress < 0.5), each=4)
+    result, last = trace(rows), str(max(row["date"] for row in rows if row["new"]))
+    [row] = result.verdicts.itertuples()
+    assert (row.verdict, row.share_after, pd.isna(row.onset)) == ("faded", 0, True)
+    usage = result.usages.set_index("usage").loc[row.usage]
+    assert (usage["first"], usage["last"], usage["end"]) == ("1900", last, last)
+
+
+def test_a_usage_that_comes_and_goes(history):
+    rows = history(lambda progress: 0.6 * (0.4 <= progress < 0.7), each=4)
+    result, dates = trace(rows, usages=2), [str(row["date"]) for row in rows if row["new"]]
+    [row] = result.verdicts.itertuples()
+    usage = result.usages.set_index("usage").loc[row.usage]
+    assert (row.verdict, usage["onset"], usage["end"]) == ("emerged", dates[0], dates[-1])
+    assert f"until {dates[-1]}, and only 0 of" in row.reason
+
+
+def test_a_usage_that_grows_in_two_steps_is_dated_by_the_first(history):
+    rows = history(lambda progress: 0.25 * (progress >= 0.3) + 0.65 * (progress >= 0.7), each=8)
+    row = verdict(rows, usages=2)
+    assert row.verdict == "emerged" and "1930" <= row.onset <= "1937"
+
+
+def test_several_changes_of_one_expression():
+    rng = random.Random(0)
+    frames = ["{} {} in place of {} {}", "{} {} put in place for {} {}", "{} not in place by {} {}"]
+    words = ["".join(rng.sample("bcdfghjklm", 5)) for _ in range(300)]
+    rows = [
+        {"date": year, "text": rng.choice(frames[: 1 + (year >= 1930) + (year >= 1970)])}
+        for year in list(range(1900, 2000)) * 6
+    ]
+    result = trace([row | {"text": row["text"].format(*rng.sample(words, 4))} for row in rows])
+    assert result.usages["onset"].fillna("").tolist() == ["", "1930", "1970"]
+    assert all(f"before {year}" in result.verdicts["reason"][0] for year in (1930, 1970))
+
+
+def test_an_early_stray_is_named_and_does_not_date_the_onset(history):
+    stray = {"id": "stray", "date": 1910, "text": "New frigate and canal are now in place."}
+    result = trace([stray, *history(lambda progress: 0.7 * (progress >= 0.6), each=4)], usages=2)
+    [row] = result.verdicts.itertuples()
+    assert "1960" == row.onset_low <= row.onset <= "1961"
+    assert result.usages["first"].tolist() == ["1900", "1910"]
+    assert "Its line from 1910 is too isolated" in row.reason
+
+
+def test_stable_needs_enough_data_and_no_near_miss(history, emerging):
+    assert verdict(history(lambda _: 0, each=4)).verdict == "stable"
+    few = verdict(history(lambda _: 0, range(1900, 1925), each=1))
+    assert (few.verdict, "too few" in few.reason) == ("insufficient", True)
+    near = verdict(emerging, min_effect=1.1 * verdict(emerging).effect)
+    assert (near.verdict, "nearly" in near.reason) == ("insufficient", True)
+    assert near.p_value < 1e-6
+
+
+def test_a_change_that_the_fitted_usages_hide_is_not_stable(emerging):
+    assert verdict(emerging, usages=1).verdict == "insufficient"
+
+
 @pytest.mark.parametrize("share", [0, 0.5])
 def test_topic_drift_alarms_no_more_often_than_chance_allows(history, share):
     rows = [
@@ -54,7 +124,9 @@ def test_topic_drift_alarms_no_more_often_than_chance_allows(history, share):
         for row in history(lambda _: share, seed=seed)
     ]
     verdicts = trace(rows, targets=[]).verdicts
-    assert verdicts["verdict"].tolist() == ["stable"] * 60
+    # The p-values are uniform, so about one run in twenty has a false discovery.
+    assert verdicts["verdict"].isin(["emerged", "faded", "shifted"]).sum() <= 1
+    assert (verdicts["verdict"] == "stable").sum() >= 50
     assert (verdicts["p_value"] <= 0.05).sum() <= 6  # the 97th percentile, for exact p-values
 
 

@@ -1,16 +1,18 @@
 """Tiny ONNX models, laid out in the ways that exporters lay them out."""
 
 import json
+from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
+from huggingface_hub import constants, errors
+from spacy.tokens import Span
 
 from mwe_components import MweError
-from mwe_components.usage.context.encoder import Encoder
-from mwe_components.usage.context.encoder_files import pinned
-
-pytest.importorskip("onnxruntime")
-constants = pytest.importorskip("huggingface_hub.constants")
+from mwe_components.usage.context.encoder.encoder import Encoder
+from mwe_components.usage.context.encoder.files import EncoderFiles
 
 FLOAT, INT32, INT64 = 1, 6, 7
 WORDS = ["[UNK]", "a", "red", "tape", "cut"]
@@ -90,9 +92,9 @@ def write(folder, files):
 
 def assert_encodes(encoder, states):
     """Check the vector of "tape" in "cut red tape a", given that snippet's four states."""
-    own, whole = (each / np.linalg.norm(each) for each in (states[2], states.sum(0)))
-    [vector] = encoder.encode([("cut red ", "tape ", "a")])
-    np.testing.assert_allclose(vector, [*own, *0.6 * whole], atol=1e-6)
+    [means] = encoder.mean_states([("cut red ", "tape ", "a")])
+    expected = [states[2], states[[0, 1, 3]].mean(0), states.mean(0)]
+    np.testing.assert_allclose(means, expected, atol=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -109,25 +111,32 @@ def test_a_model_that_only_pools_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("weights", ["model.onnx_data", "model.onnx.data"])
-def test_weights_in_a_file_of_their_own_are_downloaded(tmp_path, monkeypatch, weights):
+def test_weights_in_a_file_of_their_own_are_downloaded(tmp_path, monkeypatch, capsys, weights):
     files = export(weights=weights)
 
-    def download(name, file, revision):
+    def download(repo_id, filename, revision):
         """Link a snapshot's file to a blob, as the Hub's cache does."""
+        file = filename
+        if file not in files:
+            raise errors.RemoteEntryNotFoundError("", response=MagicMock())
         blob, link = tmp_path / "blobs" / file.replace("/", "-"), tmp_path / "snapshots/main" / file
         write(blob.parent, {blob.name: files[file]})
         link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
         link.symlink_to(blob)
         return str(link)
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    size = SimpleNamespace(size=268_000_000)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda url: size)
     assert_encodes(Encoder("owner/model"), TABLE[[4, 2, 3, 1]])
+    assert "Downloading owner/model, once: 268 MB." in capsys.readouterr().err
 
 
 def test_offline_the_cache_is_used_and_a_miss_is_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
-    with pytest.raises(MweError, match=r"Cannot get tokenizer\.json .* cache"):
+    with pytest.raises(MweError, match=r"Cannot download .*--method lexical"):
         Encoder("owner/model")
     write(tmp_path / "models--owner--model", {"refs/main": b"a" * 40})
     write(tmp_path / "models--owner--model/snapshots" / ("a" * 40), export())
@@ -141,7 +150,25 @@ def test_a_pinned_name_outlasts_a_change_on_the_hub(tmp_path, monkeypatch):
     for commit, layout in {"a" * 40: {}, "b" * 40: {"positions": True}}.items():
         write(cache / "snapshots" / commit, export(**layout))
     write(cache, {"refs/main": b"a" * 40})
-    name = pinned("owner/model")
+    name = EncoderFiles.get("owner/model").name
     write(cache, {"refs/main": b"b" * 40})
-    assert pinned(name) == name == "owner/model@" + "a" * 40
+    assert EncoderFiles.get(name).name == name == "owner/model@" + "a" * 40
     assert_encodes(Encoder(name), TABLE[[4, 2, 3, 1]])
+
+
+def test_an_export_has_no_layers_to_choose_from(tmp_path):
+    with pytest.raises(MweError, match="leave out --layer"):
+        Encoder(write(tmp_path, export()), 2)
+
+
+def test_an_encoder_model_of_format_1_labels_as_it_did(blank, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "tiny", export())
+    folder = Path(__file__).parents[3] / "pipeline/models/format-1-encoder"
+    labeller = blank.add_pipe("mwe_usage").from_disk(folder)
+    for _ in range(2):  # as it was saved, and saved again
+        doc = blank.make_doc("They cut, a red tape a")
+        doc.spans["mwe_ngrams"] = [Span(doc, 4, 6)]
+        [span] = labeller(doc).spans["mwe_usages"]
+        assert (span.label_, span._.mwe_probability) == ("2", pytest.approx(0.910602, abs=1e-6))
+        labeller.from_bytes(labeller.to_bytes())

@@ -1,0 +1,1 @@
+"""A transformer that turns each occurrence into a vector, run by ONNX Runtime."""

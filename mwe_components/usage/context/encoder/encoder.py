@@ -1,0 +1,127 @@
+"""From snippets to vectors."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+import tokenizers
+
+from ....arrays import Floats, Ints
+from ....errors import MweError
+from ....semantics.embedding import unit
+from ..contexts import Snippet
+from .bert import Bert
+from .files import EncoderFiles
+from .networks import Export
+
+PROJECTIONS = Path(__file__).parents[3] / "data" / "projections"
+
+_BATCH = 16
+_PIECES = 60  # at most, of each of the three parts of a snippet
+_CONTEXT_WEIGHT = 0.5
+
+
+class Encoder:
+    """A tokenizer and a network. A snippet's vector never depends on the other snippets."""
+
+    def __init__(self, name: str, layer: int | None = None, *, export: bool = False) -> None:
+        files = EncoderFiles.get(name, export=export)
+        self._network: Callable[[Ints], Floats]
+        # Names the weights and the layer, for which a projection may have been fitted.
+        self.identity: str | None = None
+        try:
+            if files.config is not None:
+                self._network = bert = Bert(files.model, files.config, layer)
+                self.identity = f"{bert.fingerprint}-layer-{bert.layer}"
+            elif layer is None:
+                self._network = Export(files.model)
+            else:
+                raise MweError("An ONNX export gives only its last layer, so leave out --layer.")
+            self._tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer)).compile()
+            [wrapped], [[piece, *_]] = self._pieces(["a"], special=True), self._pieces(["a"])
+            self._opening = wrapped[: wrapped.index(piece)]
+            self._closing = wrapped[len(self._opening) + 1 :]
+            self._width = self._network(np.array([wrapped])).shape[2]  # an unfit model fails here
+        except Exception as error:  # none of these libraries has a base class for its errors
+            cause = f"It lacks {error}." if isinstance(error, KeyError) else str(error)
+            raise MweError(f"Cannot load the encoder {name}: {' '.join(cause.split())}") from error
+
+    def encode(self, snippets: Sequence[Snippet]) -> Floats:
+        """Return a vector of length 1 for each snippet, in which distance reflects sense."""
+        centre, projection = self._projection
+        centred = self.raw_vectors(snippets) - centre
+        return unit(centred @ projection if projection.ndim == 2 else centred * projection)
+
+    def raw_vectors(self, snippets: Sequence[Snippet]) -> Floats:
+        """Return the mean state of the expression's pieces, plus half that of the others."""
+        return _blend(self.mean_states(snippets))
+
+    def mean_states(self, snippets: Sequence[Snippet]) -> Floats:
+        """Average over the expression, its context and all pieces: (snippets, 3, width)."""
+        distinct = {snippet: row for row, snippet in enumerate(dict.fromkeys(snippets))}
+        # A space belongs to the word after it, in the vocabularies that encode spaces.
+        texts = [
+            text
+            for left, match, right in distinct
+            for text in (left.rstrip(), _spaced(left, match.rstrip()), _spaced(match, right))
+        ]
+        pieces = self._pieces(texts) if texts else []
+        parts = [
+            (left[-_PIECES:], match[:_PIECES], right[:_PIECES])
+            for left, match, right in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True)
+        ]
+        return self._pool(parts)[[distinct[snippet] for snippet in snippets]]
+
+    @cached_property
+    def _projection(self) -> tuple[Floats, Floats]:
+        """A centre, and a matrix that was fitted for this encoder or else a scale per dimension.
+
+        A few dimensions would outweigh all others. Random pieces show which, in any language.
+        """
+        for path in PROJECTIONS.glob(f"*-{self.identity}.npz"):
+            with np.load(path) as fitted:
+                return fitted["centre"].astype(float), fitted["matrix"].astype(float)
+        # RandomState's stream never changes, and saved models rely on these very pieces.
+        size = min(self._tokenizer.get_vocab_size(), 10_000)
+        rows = np.random.RandomState(0).randint(size // 5, size, (200, 12)).tolist()
+        vectors = _blend(self._pool([(row[:5], row[5:7], row[7:]) for row in rows]))
+        return vectors.mean(axis=0), 1 / vectors.std(axis=0).clip(1e-6)
+
+    def _pieces(self, texts: list[str], special: bool = False) -> list[list[int]]:
+        encodings = self._tokenizer.encode_batch(
+            texts,
+            add_special_tokens=special,
+            encode_special_tokens=True,
+            padding=None,
+            truncation=None,
+        )
+        return [list(encoding.ids) for encoding in encodings]
+
+    def _pool(self, parts: Sequence[tuple[list[int], list[int], list[int]]]) -> Floats:
+        """Run snippets of equal length together, so that none needs padding."""
+        sizes = np.array([list(map(len, each)) for each in parts], int).reshape(-1, 3)
+        start, stop, end = (len(self._opening) + sizes.cumsum(axis=1)).T[:, :, None]
+        pooled = np.empty((len(parts), 3, self._width), np.float32)
+        for length in np.unique(end):
+            equal = np.flatnonzero(end == length)
+            for rows in np.split(equal, range(_BATCH, len(equal), _BATCH)):
+                ids = np.array([sum(parts[row], self._opening) + self._closing for row in rows])
+                places = np.indices(ids.shape)[1]
+                own = (places >= start[rows]) & (places < stop[rows])
+                context = ~own & (places >= len(self._opening)) & (places < length)
+                shares = np.stack([own, context, places >= 0], axis=1).astype(np.float32)
+                shares /= shares.sum(axis=2, keepdims=True).clip(1)
+                pooled[rows] = shares @ self._network(ids.astype(np.int64))
+        return pooled
+
+
+load_encoder = lru_cache(1)(Encoder)
+
+
+def _blend(means: Floats) -> Floats:
+    return means[:, 0] + _CONTEXT_WEIGHT * means[:, 1]
+
+
+def _spaced(before: str, text: str) -> str:
+    return " " + text if before.endswith(" ") else text

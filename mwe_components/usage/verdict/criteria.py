@@ -1,0 +1,19 @@
+"""The verdicts, and every constant that decides one besides `min_effect` and the error rate."""
+
+EMERGED, FADED, SHIFTED = CHANGES = "emerged", "faded", "shifted"
+STABLE, INSUFFICIENT = "stable", "insufficient"
+VERDICTS = (*CHANGES, STABLE, INSUFFICIENT)
+
+# Whether anything changed.
+STANDARD_ERRORS = 2.0  # taken off a change in share before its effect is computed
+NEAR_MISS = 0.6  # of `min_effect`, from which an expression is not called stable
+TYPICAL_DISTANCE = 0.4  # between two senses of one expression
+STABLE_SHARE = 1 / 3  # `stable` needs data enough to show a new usage with this share
+
+# When a usage came or went.
+ABSENT, ESTABLISHED = 0.1, 0.9  # its shares in the two states, as fractions of its peak share
+LEAST_SUPPORT = 4.0  # the log likelihood that a change of state must gain
+STRAY_SHARE = 0.1  # of all lines, which an absent usage may have
+MOST_STRAYS = 1 / 3  # of its own lines, which may fall while it is absent
+LEAST_RISE = 4.0  # times its share while absent, which an established usage has
+ONSET_FIRST = 3.0  # an end gives the verdict only if it is this many times as large as any onset

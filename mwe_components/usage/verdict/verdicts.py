@@ -1,0 +1,152 @@
+"""From the test and the labelled lines to a verdict, with its reason in plain words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from operator import attrgetter
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...corpus.dates.periods import Periods
+from ...settings import TraceSettings
+from .change import Change
+from .course import Course
+from .criteria import (
+    EMERGED,
+    FADED,
+    INSUFFICIENT,
+    NEAR_MISS,
+    ONSET_FIRST,
+    SHIFTED,
+    STABLE,
+    STABLE_SHARE,
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A row of the verdicts. The shares are those of `usage`, among the labelled lines."""
+
+    verdict: str
+    reason: str
+    usage: str | None = None
+    onset: str | None = None
+    onset_low: str | None = None
+    onset_high: str | None = None
+    share_before: float = np.nan
+    share_after: float = np.nan
+    size: float = 0.0  # ranks the changes of one expression
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """All of an expression's labelled occurrences in order of time, and how often each counts."""
+
+    ticks: Ints
+    usages: np.ndarray
+    counts: Floats
+    periods: Periods
+
+    def share(self, usage: str, rows: Bools) -> float:
+        """Return a usage's share of these lines."""
+        return self.count(usage, rows) / max(self.counts[rows].sum(), 1)
+
+    def count(self, usage: str, rows: Bools) -> int:
+        """Count a usage's lines among these."""
+        return int(self.counts[rows & (self.usages == usage)].sum())
+
+    def tally(self, usage: str, rows: Bools) -> str:
+        """Say how many of these lines a usage has."""
+        return f"{self.count(usage, rows):,} of {int(self.counts[rows].sum()):,} lines"
+
+
+def without_change(change: Change, settings: TraceSettings, caveat: str) -> Verdict:
+    """Tell a stable expression from one of which too little is known."""
+    significant, min_effect = change.p_value <= settings.false_discovery_rate, settings.min_effect
+    if np.isnan(change.effect):
+        return Verdict(INSUFFICIENT, "There are no independent occurrences at two dates.")
+    if change.effect >= min_effect:
+        return Verdict(
+            INSUFFICIENT,
+            "A usage may have changed, but chance or inflection could explain it.",
+        )
+    if significant and change.effect >= NEAR_MISS * min_effect:
+        return Verdict(INSUFFICIENT, "The contexts moved nearly enough for a change of usage.")
+    if change.visible_share > STABLE_SHARE:
+        reason = "There are too few independent occurrences, early or late, to rule a change out."
+        return Verdict(INSUFFICIENT, reason)
+    seen = "The contexts drifted, but too little for" if significant else "Nothing points to"
+    power = f"A distinct new usage would have shown from a share of {change.visible_share:.0%}."
+    return Verdict(STABLE, f"{seen} a change of usage. {power} {caveat}".strip())
+
+
+def with_change(lines: Lines, courses: Mapping[str, Course]) -> Verdict:
+    """Name the largest onset or end, with all in the reason, or else the largest rise."""
+    changes = [
+        *(
+            _emerged(lines, usage, each)
+            for usage, each in courses.items()
+            if each.onset is not None
+        ),
+        *(_faded(lines, usage, each) for usage, each in courses.items() if each.end is not None),
+    ]
+    changes.sort(key=lambda each: -each.size * (ONSET_FIRST if each.verdict == EMERGED else 1))
+    if changes:
+        return replace(changes[0], reason=" ".join(each.reason for each in changes))
+    shifts = [_shifted(lines, u, each.turn) for u, each in courses.items() if each.turn is not None]
+    rises = [each for each in shifts if each.share_after > each.share_before > 0]
+    reason = "The contexts changed, but none of the fitted usages shows it."
+    return max(rises, key=attrgetter("size"), default=Verdict(INSUFFICIENT, reason))
+
+
+def _name(usage: str) -> str:
+    return f"Usage {usage}" if usage.isdecimal() else f"“{usage}”"
+
+
+def _compared(
+    verdict: str, reason: str, lines: Lines, usage: str, before: Bools, after: Bools
+) -> Verdict:
+    was, became = lines.share(usage, before), lines.share(usage, after)
+    size = (became - was) ** 2 / (1 / lines.counts[before].sum() + 1 / lines.counts[after].sum())
+    return Verdict(verdict, reason, usage, share_before=was, share_after=became, size=size)
+
+
+def _emerged(lines: Lines, usage: str, course: Course) -> Verdict:
+    assert course.onset is not None and course.onset_range is not None
+    ticks, date_of = lines.ticks, lines.periods.date_of
+    before, onset = ticks < course.onset, date_of(course.onset)
+    after = ~before & (ticks <= (ticks[-1] if course.end is None else course.end))
+    until = "on" if course.end is None else f"to {date_of(course.end)}"
+    reason = (
+        f"{_name(usage)} has {lines.tally(usage, before)} before {onset}, and "
+        f"{lines.tally(usage, after)} from then {until}."
+    )
+    low, high = course.onset_range
+    if strays := lines.count(usage, ticks < low):
+        first = date_of(ticks[lines.usages == usage][0])
+        which = (
+            f"Its line from {first} is" if strays == 1 else f"{strays:,} lines from {first} on are"
+        )
+        reason += f" {which} too isolated to date it, and may be mislabelled."
+    verdict = _compared(EMERGED, reason, lines, usage, before, after)
+    return replace(verdict, onset=onset, onset_low=date_of(low), onset_high=date_of(high))
+
+
+def _faded(lines: Lines, usage: str, course: Course) -> Verdict:
+    assert course.end is not None
+    after = lines.ticks > course.end
+    before = ~after & (lines.ticks >= (course.onset or 0))
+    reason = (
+        f"{_name(usage)} has {lines.tally(usage, before)} until "
+        f"{lines.periods.date_of(course.end)}, and only {lines.tally(usage, after)} since."
+    )
+    return _compared(FADED, reason, lines, usage, before, after)
+
+
+def _shifted(lines: Lines, usage: str, turn: int) -> Verdict:
+    before = lines.ticks < turn
+    reason = (
+        f"{_name(usage)} has {lines.tally(usage, before)} before {lines.periods.date_of(turn)}, "
+        f"and {lines.tally(usage, ~before)} from then on."
+    )
+    return _compared(SHIFTED, reason, lines, usage, before, ~before)
