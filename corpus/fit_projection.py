@@ -14,6 +14,7 @@ import pandas as pd
 
 from mwe_components.usage.context.contexts import without_punctuation
 from mwe_components.usage.context.encoder.encoder import PROJECTIONS, Encoder
+from mwe_components.usage.context.encoder.files import EncoderFiles
 
 DIMENSIONS = 192
 WORDS = 12  # on each side
@@ -51,7 +52,7 @@ def scatter(vectors, rows, keys):
 
 
 def main(name, semcor, magpie):
-    encoder = Encoder(name)
+    encoder = Encoder(name, EncoderFiles.get(name).layer_for(None))
     sets = [
         ambiguous(pd.read_json(semcor, lines=True, dtype=False), 5),
         ambiguous(read_magpie(magpie), 20),

@@ -12,14 +12,13 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
 from .arrays import Ints
-from .spacy_layouts.spans import extension_at, extension_key, span_group
+from .spacy_layouts.spans import extension_at, extension_key
 
 NGRAMS = "mwe_ngrams"
 PAIRS = "mwe_pairs"
 USAGES = "mwe_usages"
 WINDOW = 5
 
-_MANY_SPANS = 350
 _ID, _DATE, _WEIGHT = "mwe_id", "mwe_date", "mwe_weight"
 # spaCy keys a span's extension values by its offsets alone. So one slot holds the details of all
 # spans with those bounds, as [key, label, expression, members, window, probability] entries.
@@ -92,17 +91,14 @@ def date_of(doc: Doc) -> str | None:
 
 
 def add_spans(doc: Doc, key: str, spans: Ints, details: Iterable[Mark]) -> None:
-    """Add rows of `SPAN_FIELDS` to `doc.spans[key]`, and the details of those that have any.
+    """Add rows of id, kb_id, label, start and end to `doc.spans[key]`, with their details.
 
     Spans that are already there stay, unless a new one has the same bounds and expression.
     """
-    if len(spans) < _MANY_SPANS:
-        group: Any = [
-            Span(doc, s, e, label, kb_id=kb, span_id=i)
-            for i, kb, label, s, e, _, _ in spans.tolist()
-        ]
-    else:  # which builds no Span objects
-        group = span_group(doc, key, spans)
+    group = [
+        Span(doc, start, end, label, kb_id=kb_id, span_id=span_id)
+        for span_id, kb_id, label, start, end in spans.tolist()
+    ]
     if key in doc.spans:
         new = {(span.start, span.end, span.kb_id) for span in group}
         old = (span for span in doc.spans[key] if (span.start, span.end, span.kb_id) not in new)

@@ -19,7 +19,6 @@ from ..corpus.tokenize.batches import grouped
 from ..matching.matches import Matches
 from ..matching.words import Words
 from ..settings import window_size
-from ..spacy_layouts.spans import SPAN_FIELDS
 
 # The spans that a batch already has under a key.
 Spans = Callable[[str], Matches]
@@ -114,13 +113,12 @@ class Component(ABC):
 
 
 def _span_table(matches: Matches, key: str, strings: StringStore) -> Ints:
-    """Lay occurrences out as rows of `SPAN_FIELDS`."""
+    """Lay occurrences out as rows for `add_spans`."""
     tokens, index = matches.words.tokens, matches.words.index
     first, last = index[matches.first], index[matches.last]
-    table = np.empty((len(SPAN_FIELDS), len(matches)), np.uint64)
+    table = np.empty((5, len(matches)), np.uint64)
     table[0] = strings.add(key)
     table[1] = matches.expressions.compact().measure(strings.add, np.uint64)
     table[2] = matches.labels.compact().measure(strings.add, np.uint64)
-    table[3:5] = np.stack([first, last + 1]) - tokens.bounds[matches.documents]
-    table[5:] = np.stack([tokens.offsets[first], tokens.ends_of(last)]) - matches.origins
+    table[3:] = np.stack([first, last + 1]) - tokens.bounds[matches.documents]
     return table.T

@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc, SpanGroup
 from srsly.msgpack import Packer
 
 from ..arrays import Ints
@@ -15,14 +14,9 @@ SPAN_FIELDS = ("id", "kb_id", "label", "start", "end", "start_char", "end_char")
 _EXTENSION = "._."
 
 
-def span_group(doc: Doc, key: str, spans: Ints) -> SpanGroup:
-    """Make a group from rows of `SPAN_FIELDS`, without building a `Span` for each."""
-    return SpanGroup(doc).from_bytes(_group_bytes(key, spans))
-
-
 def span_groups_bytes(groups: Mapping[str, Ints]) -> bytes:
     """Serialise each key's rows of `SPAN_FIELDS` as `doc.spans.to_bytes()` would."""
-    return packer()({_group_bytes(key, spans): [key] for key, spans in groups.items()})
+    return _packer()({_group_bytes(key, spans): [key] for key, spans in groups.items()})
 
 
 def extension_key(name: str, start: int | None = None, end: int | None = None) -> tuple[Any, ...]:
@@ -36,7 +30,7 @@ def extension_at(key: object) -> tuple[str, int | None, int | None] | None:
 
 
 @cache
-def packer() -> Callable[[Any], bytes]:
+def _packer() -> Callable[[Any], bytes]:
     """Return one shared msgpack function, since making one costs more than a thousand calls."""
     return Packer(use_bin_type=True).pack
 
@@ -44,4 +38,4 @@ def packer() -> Callable[[Any], bytes]:
 def _group_bytes(key: str, spans: Ints) -> bytes:
     hashes, extents = spans[:, :3].astype(">u8", "C"), spans[:, 3:].astype(">i4", "C")
     records = np.hstack([hashes.view(np.uint8), extents.view(np.uint8)])
-    return packer()({"name": key, "attrs": {}, "spans": records.view("V40").ravel().tolist()})
+    return _packer()({"name": key, "attrs": {}, "spans": records.view("V40").ravel().tolist()})

@@ -35,9 +35,6 @@ def records(doc):
 def test_span_records(doc):
     written = spans.span_groups_bytes({"found": records(doc)})
     assert written == doc.spans.to_bytes(), changed("how it serialises spans", spans)
-    [span] = spans.span_group(doc, "found", records(doc))
-    read = span.text, span.label_, span.kb_id_
-    assert read == ("red tape", "idiom", "red tape"), changed("how it reads spans", spans)
 
 
 def test_extension_keys(blank):

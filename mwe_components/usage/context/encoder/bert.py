@@ -41,16 +41,9 @@ _LARGEST_WEIGHT, _LARGEST_INPUT = 63, 127
 
 
 class Bert:
-    """Runs the model up to `layer`, and gives the mean of the last three layers that it ran.
+    """Runs the model up to `layer`, and gives the mean of the last three layers that it ran."""
 
-    By default that is just above two thirds of the depth, where senses differ most.
-    """
-
-    def __init__(self, path: Path, config: Mapping[str, Any], layer: int | None) -> None:
-        depth = config.get("n_layers") or config["num_hidden_layers"]
-        self.layer = layer or depth * 2 // 3 + 1
-        if self.layer > depth:
-            raise MweError(f"It has {depth} layers, so --layer cannot be {layer}.")
+    def __init__(self, path: Path, config: Mapping[str, Any], layer: int) -> None:
         if config.get("position_embedding_type", "absolute") != "absolute":
             raise MweError("It has relative positions, so it needs an ONNX export.")
         weights = _Weights(path)
@@ -64,7 +57,7 @@ class Bert:
         # Tells the same weights under any name, such as a copy in a folder.
         self.fingerprint = f"{zlib.crc32(self._positions.tobytes()):08x}"
         graph = _Graph(weights, config, quantised=not gpu_providers())
-        self._session = start_session(graph.build(self.layer))
+        self._session = start_session(graph.build(layer))
 
     def __call__(self, ids: Ints) -> Floats:
         """Turn word pieces, (snippets, pieces), into a vector for each."""

@@ -25,19 +25,18 @@ _CONTEXT_WEIGHT = 0.5
 class Encoder:
     """A tokenizer and a network. A snippet's vector never depends on the other snippets."""
 
-    def __init__(self, name: str, layer: int | None = None, *, export: bool = False) -> None:
-        files = EncoderFiles.get(name, export=export)
+    def __init__(self, name: str, layer: int | None) -> None:
+        """Build the model from its weights up to a layer. Without one, load its ONNX export."""
+        files = EncoderFiles.get(name, export=layer is None)
         self._network: Callable[[Ints], Floats]
         # Names the weights and the layer, for which a projection may have been fitted.
         self.identity: str | None = None
         try:
-            if files.config is not None:
-                self._network = bert = Bert(files.model, files.config, layer)
-                self.identity = f"{bert.fingerprint}-layer-{bert.layer}"
-            elif layer is None:
+            if layer is None:
                 self._network = Export(files.model)
             else:
-                raise MweError("An ONNX export gives only its last layer, so leave out --layer.")
+                self._network = bert = Bert(files.model, files.config or {}, layer)
+                self.identity = f"{bert.fingerprint}-layer-{layer}"
             self._tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer)).compile()
             [wrapped], [[piece, *_]] = self._pieces(["a"], special=True), self._pieces(["a"])
             self._opening = wrapped[: wrapped.index(piece)]
@@ -86,7 +85,8 @@ class Encoder:
         size = min(self._tokenizer.get_vocab_size(), 10_000)
         rows = np.random.RandomState(0).randint(size // 5, size, (200, 12)).tolist()
         vectors = _blend(self._pool([(row[:5], row[5:7], row[7:]) for row in rows]))
-        return vectors.mean(axis=0), 1 / vectors.std(axis=0).clip(1e-6)
+        spread = vectors.std(axis=0)  # some models have a dimension that is as good as constant
+        return vectors.mean(axis=0), 1 / spread.clip(max(np.median(spread) / 2, 1e-6))
 
     def _pieces(self, texts: list[str], special: bool = False) -> list[list[int]]:
         encodings = self._tokenizer.encode_batch(

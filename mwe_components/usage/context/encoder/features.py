@@ -20,7 +20,8 @@ def _choose_encoder(settings: TraceSettings, lang: str) -> TraceSettings:
     name = settings.encoder or (ENGLISH if lang == "en" else MULTILINGUAL)
     if lang != "en" and name.partition("@")[0] in (ENGLISH, ENGLISH.partition("/")[2]):
         raise MweError(f"{name} knows only English, not {lang}. Leave out --encoder.")
-    return replace(settings, encoder=EncoderFiles.get(name).name)
+    files = EncoderFiles.get(name)
+    return replace(settings, encoder=files.name, layer=files.layer_for(settings.layer))
 
 
 def _encoder_features(contexts: Contexts, settings: TraceSettings) -> Features:
@@ -41,7 +42,7 @@ def _features_of_format_1(contexts: Contexts, settings: TraceSettings) -> Featur
     """Give the vectors that the models which 0.1 saved were fitted on."""
     from .encoder import load_encoder
 
-    means = load_encoder(settings.encoder, export=True).mean_states(contexts.texts())
+    means = load_encoder(settings.encoder, None).mean_states(contexts.texts())
     vectors = np.hstack([unit(means[:, 0]), 0.6 * unit(means[:, 2])])
     return Features(lexical_features(contexts, settings).bags, vectors)
 

@@ -51,6 +51,17 @@ class EncoderFiles:
             )
         return found
 
+    def layer_for(self, wanted: int | None) -> int | None:
+        """Check a layer, or choose the one above two thirds of the depth. An export has none."""
+        if self.config is None:
+            if wanted is not None:
+                raise MweError(f"{self.name} gives only its last layer, so leave out --layer.")
+            return None
+        depth = self.config.get("n_layers") or self.config.get("num_hidden_layers", 12)
+        if (wanted or 0) > depth:
+            raise MweError(f"{self.name} has {depth} layers, so --layer cannot be {wanted}.")
+        return wanted or depth * 2 // 3 + 1
+
     @classmethod
     def _among(cls, source: "_Source", export: bool) -> "EncoderFiles | None":
         if (tokenizer := source.get("tokenizer.json")) is None:

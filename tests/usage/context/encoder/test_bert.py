@@ -8,6 +8,7 @@ from scipy.special import erf, softmax
 import mwe_components as mwe
 from mwe_components.usage.context.encoder import bert
 from mwe_components.usage.context.encoder.encoder import Encoder
+from mwe_components.usage.context.encoder.files import EncoderFiles
 
 WIDTH, HEADS, LAYERS = 32, 2, 4
 IDS = [1, 3, 4, 5, 6, 2]  # of "cut red tape now", between the opening and the closing piece
@@ -22,6 +23,10 @@ DISTILBERT_NAMES = {
     "self.key": "k_lin",
     "self.value": "v_lin",
 }
+
+
+def load(name, layer=None):
+    return Encoder(name, EncoderFiles.get(name).layer_for(layer))
 
 
 def random_weights(kind):
@@ -96,14 +101,14 @@ def test_the_graph_computes_the_model(model, monkeypatch, kind, gpu, tolerance):
     folder, weights = model(kind)
     states = list(obvious_states(weights, 2 if "roberta" in kind else 0))
     for layer, averaged in (None, states[:3]), (1, states[:1]), (4, states[1:]):
-        [[own, context, _]] = Encoder(folder, layer).mean_states([SNIPPET])
+        [[own, context, _]] = load(folder, layer).mean_states([SNIPPET])
         expected = np.mean(averaged, axis=0)
         np.testing.assert_allclose(own, expected[2:4].mean(axis=0), atol=tolerance)
         np.testing.assert_allclose(context, expected[[1, 4]].mean(axis=0), atol=tolerance)
 
 
 def test_a_vector_does_not_depend_on_its_batch(model):
-    encoder = Encoder(model("bert")[0])
+    encoder = load(model("bert")[0])
     together = encoder.encode([("now ", "cut cut ", "red"), SNIPPET, ("", "tape", "")])
     np.testing.assert_allclose(encoder.encode([SNIPPET])[0], together[1], atol=1e-6)
     np.testing.assert_allclose(np.linalg.norm(together, axis=1), 1, atol=1e-6)
@@ -112,7 +117,7 @@ def test_a_vector_does_not_depend_on_its_batch(model):
 @pytest.mark.parametrize(
     ("changes", "layer", "message"),
     [
-        ({}, 5, "It has 4 layers"),
+        ({}, 5, "has 4 layers"),
         ({"model_type": "deberta"}, None, "needs tokenizer.json, and either onnx/model.onnx"),
         ({"num_hidden_layers": 9}, None, "It lacks 'layer.4"),
         ({"position_embedding_type": "relative_key"}, None, "needs an ONNX export"),
@@ -120,7 +125,7 @@ def test_a_vector_does_not_depend_on_its_batch(model):
 )
 def test_an_unfit_model_is_refused(model, changes, layer, message):
     with pytest.raises(mwe.MweError, match=message):
-        Encoder(model("bert", **changes)[0], layer)
+        load(model("bert", **changes)[0], layer)
 
 
 def test_the_default_depends_on_the_language(emerging):
@@ -135,7 +140,7 @@ def test_the_default_depends_on_the_language(emerging):
 
 
 def test_the_english_encoder_tells_senses_apart(real_encoder):
-    river, stream, money = Encoder(real_encoder).encode(
+    river, stream, money = load(real_encoder).encode(
         [
             ("We sat on the river ", "bank ", ""),
             ("Reeds grew along the muddy ", "bank ", "of the stream where herons stood"),

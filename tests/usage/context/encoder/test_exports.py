@@ -31,6 +31,10 @@ TOKENIZER = {
 }
 
 
+def load(name, layer=None):
+    return Encoder(name, EncoderFiles.get(name).layer_for(layer))
+
+
 def message(*fields):
     """Serialise (number, value) pairs as a protocol buffer. The numbers are onnx.proto's."""
 
@@ -102,12 +106,12 @@ def assert_encodes(encoder, states):
 )
 def test_the_models_own_inputs_and_outputs_are_used(tmp_path, layout):
     states = TABLE[[4, 2, 3, 1]] + PLACES[:4] * ("positions" in layout)
-    assert_encodes(Encoder(write(tmp_path, export(**layout))), states)
+    assert_encodes(load(write(tmp_path, export(**layout))), states)
 
 
 def test_a_model_that_only_pools_is_refused(tmp_path):
     with pytest.raises(MweError, match=r"Cannot load the encoder .* no vector for each token"):
-        Encoder(write(tmp_path, export(outputs=["pooled"])))
+        load(write(tmp_path, export(outputs=["pooled"])))
 
 
 @pytest.mark.parametrize("weights", ["model.onnx_data", "model.onnx.data"])
@@ -129,7 +133,7 @@ def test_weights_in_a_file_of_their_own_are_downloaded(tmp_path, monkeypatch, ca
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
     size = SimpleNamespace(size=268_000_000)
     monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda url: size)
-    assert_encodes(Encoder("owner/model"), TABLE[[4, 2, 3, 1]])
+    assert_encodes(load("owner/model"), TABLE[[4, 2, 3, 1]])
     assert "Downloading owner/model, once: 268 MB." in capsys.readouterr().err
 
 
@@ -137,10 +141,10 @@ def test_offline_the_cache_is_used_and_a_miss_is_explained(tmp_path, monkeypatch
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(MweError, match=r"Cannot download .*--method lexical"):
-        Encoder("owner/model")
+        load("owner/model")
     write(tmp_path / "models--owner--model", {"refs/main": b"a" * 40})
     write(tmp_path / "models--owner--model/snapshots" / ("a" * 40), export())
-    assert_encodes(Encoder("owner/model"), TABLE[[4, 2, 3, 1]])
+    assert_encodes(load("owner/model"), TABLE[[4, 2, 3, 1]])
 
 
 def test_a_pinned_name_outlasts_a_change_on_the_hub(tmp_path, monkeypatch):
@@ -153,12 +157,12 @@ def test_a_pinned_name_outlasts_a_change_on_the_hub(tmp_path, monkeypatch):
     name = EncoderFiles.get("owner/model").name
     write(cache, {"refs/main": b"b" * 40})
     assert EncoderFiles.get(name).name == name == "owner/model@" + "a" * 40
-    assert_encodes(Encoder(name), TABLE[[4, 2, 3, 1]])
+    assert_encodes(load(name), TABLE[[4, 2, 3, 1]])
 
 
 def test_an_export_has_no_layers_to_choose_from(tmp_path):
     with pytest.raises(MweError, match="leave out --layer"):
-        Encoder(write(tmp_path, export()), 2)
+        load(write(tmp_path, export()), 2)
 
 
 def test_an_encoder_model_of_format_1_labels_as_it_did(blank, tmp_path, monkeypatch):
@@ -172,3 +176,8 @@ def test_an_encoder_model_of_format_1_labels_as_it_did(blank, tmp_path, monkeypa
         [span] = labeller(doc).spans["mwe_usages"]
         assert (span.label_, span._.mwe_probability) == ("2", pytest.approx(0.910602, abs=1e-6))
         labeller.from_bytes(labeller.to_bytes())
+
+
+def test_a_model_that_was_fitted_on_an_export_keeps_to_it(tmp_path):
+    weights = {"config.json": b'{"model_type": "bert"}', "model.safetensors": b"added later"}
+    assert_encodes(Encoder(write(tmp_path, export() | weights), None), TABLE[[4, 2, 3, 1]])
