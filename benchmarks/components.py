@@ -43,7 +43,10 @@ def finders(texts, sentences, targets):
 
 
 def labeller(corpus, texts, targets):
-    plain, tagger = spacy.blank("en"), mwe.trace(corpus, targets=targets, usages=2).pipeline()
+    plain, tagger = (
+        spacy.blank("en"),
+        mwe.trace(corpus, targets=targets, usages=2, method="lexical").pipeline(),
+    )
     for nlp in (plain, tagger):
         nlp.add_pipe("sentencizer", first=True)
     our, their = seconds(lambda nlp=nlp: nlp.pipe(texts) for nlp in (tagger, plain))

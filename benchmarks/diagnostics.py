@@ -121,7 +121,9 @@ def eras(data, stores):
     cases = pd.read_csv(data / "usage/cases.tsv", sep="\t")
     for name, rows in cases[cases["verdict"] == "stable"].groupby("corpus"):
         corpus = store(data / f"corpora/{name}.jsonl.xz", stores / f"plain-{name}")
-        lines = mwe.trace(corpus, targets=rows["expression"], diagnostics=True).occurrences
+        lines = mwe.trace(
+            corpus, targets=rows["expression"], diagnostics=True, method="lexical"
+        ).occurrences
         later = lines.groupby("expression")["date"].rank(pct=True) > 0.5
         print_row(name, tally(judged(lines, later)))
 

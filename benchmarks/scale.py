@@ -59,7 +59,7 @@ def comparisons(data, scratch):
     for corpus in (small, large):
         out = scratch / corpus.stem
         seconds, memory = measure(
-            [sys.executable, "-m", "mwe_components", "run", corpus, "-o", out]
+            [sys.executable, "-m", "mwe_components", "run", corpus, "-o", out, "--method=lexical"]
         )
         words = json.loads((out / "discover.json").read_text("utf-8"))["corpus"]["words"]
         with (out / "candidates.csv").open("rb") as file:

@@ -102,8 +102,13 @@ def comparisons(data, scratch):
         "gensim on token lists",
         (*PEER, "gensim_token_lists", ungd, peer),
     )
-    scan = (*MWE, "trace", store, "-o", out, "--top", "1000")
-    yield "`mwe trace --top 1000` on that store", scan, "gensim's bigrams", gensim(ungd)
+    scan = (*MWE, "trace", store, "-o", out, "--top", "1000", "--method", "lexical")
+    yield (
+        "`mwe trace --top 1000 --method lexical` on that store",
+        scan,
+        "gensim's bigrams",
+        gensim(ungd),
+    )
     pairs = (*MWE, "discover", eltec, "-o", out, "--pattern", "adj-noun")
     yield (
         "eltec, CoNLL-U to ranked pairs",
@@ -111,7 +116,12 @@ def comparisons(data, scratch):
         "`conllu`, Counter",
         (*PEER, "conllu_pairs", eltec, peer),
     )
-    yield "tracing `bank` from its file", in_session("mwe.trace(sys.argv[1])", bank), None, None
+    yield (
+        "tracing `bank` from its file",
+        in_session("mwe.trace(sys.argv[1], method='lexical')", bank),
+        None,
+        None,
+    )
     yield "`mwe --help`", (*MWE, "--help"), "`import spacy`", (sys.executable, "-c", "import spacy")
 
 

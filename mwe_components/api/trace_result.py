@@ -16,7 +16,7 @@ from ..output.csv_files import read_csv, write_csv
 from ..output.records import read_record, staged
 from ..output.row_selection import select_rows
 from ..report.summaries import summaries_of
-from ..usage.examples.usage_names import read_names
+from ..usage.examples.usage_names import read_names, renamed_reason
 
 # Matplotlib is slow to import, so the methods that draw do that themselves.
 if TYPE_CHECKING:
@@ -53,6 +53,9 @@ class Trace:
         for table in tables.values() if names else ():
             keys = zip(table["expression"].tolist(), table["usage"].tolist(), strict=True)
             table["usage"] = pd.Series([names.get(key, key[1]) for key in keys], dtype="str")
+        if "reason" in (verdicts := tables["verdicts"]) and names:
+            rows = zip(verdicts["expression"], verdicts["reason"], strict=True)
+            verdicts["reason"] = [renamed_reason(name, reason, names) for name, reason in rows]
         return cls(**tables, record=record, pipeline=partial(spacy.load, folder / "pipeline"))
 
     def save(self, folder: str | PathLike[str]) -> None:

@@ -3,11 +3,12 @@
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
+from uuid import uuid4
 
 from ..errors import MweError
 from .jobs import settings_of
@@ -26,12 +27,21 @@ def gather(options: Mapping[str, Any], job: str) -> dict[str, Any]:
     for name in ("model", "encoder") if given.get("scheduler") else ():
         if isinstance(given.get(name), str | Path) and Path(given[name]).is_dir():
             given[name] = Path(given[name]).absolute()  # workers have their own working folders
-    if callable(function := given.get("method")):
-        from spacy.util import registry  # `mwe --help` imports this module
-
-        given["method"] = f"{function.__module__}.{getattr(function, '__name__', 'function')}"
-        registry.misc.register(METHOD_PREFIX + given["method"], func=function)
+    if callable(given.get("method")):
+        given["method"] = _registered(given["method"])
     return given
+
+
+def _registered(function: Callable[..., Any]) -> str:
+    """Return a function's name as a method. A new name is unique, so no model gets another's."""
+    from spacy.util import registry  # `mwe --help` imports this module
+
+    for name, known in registry.misc.get_all().items():
+        if known is function and name.startswith(METHOD_PREFIX):
+            return name.removeprefix(METHOD_PREFIX)
+    name = f"{getattr(function, '__name__', 'function')}-{uuid4().hex[:8]}"
+    registry.misc.register(METHOD_PREFIX + name, func=function)
+    return name
 
 
 def _read_config(path: Path) -> dict[str, Any]:

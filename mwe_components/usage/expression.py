@@ -16,7 +16,7 @@ from .context.models import Method
 from .fit.fitting import fit_best, random_starts, refine
 from .fit.mixture import Mixture, Observations, floored_log
 from .fit.preparation import PreparedSample
-from .fit.sample import Sample
+from .fit.sample import Sample, place_keys
 from .model import Classifier
 from .verdict.change import Change, Evidence, find_change
 from .verdict.criteria import TYPICAL_DISTANCE
@@ -40,6 +40,7 @@ class FittedExpression:
     classifier: Classifier
     change: Change
     graded_change: float
+    tested: pd.Series  # the weights of the occurrences that are evidence, by `place_keys`
     totals: pd.DataFrame
     shares: Floats
     sizes: Floats
@@ -87,6 +88,7 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
         Classifier(usages, prepared.names if len(usages) > 1 else [], *coefficients, spelling),
         replace(change, group=None),
         _graded_change(evidence),
+        pd.Series(evidence.weights, place_keys(rows["document"], rows["start"])[tested]),
         sample.totals,
         mass / mass.sum(axis=1, keepdims=True),
         by_period @ prepared.weights,
@@ -112,7 +114,7 @@ def _test_and_fit(
         starts = random_starts(observed, usages, settings.restarts, random, exact=exact)
         return fit_best(observed, starts, exact=exact)
 
-    if named:  # the groups are the user's own usages, fitted without dates
+    if named and settings.usages != 1:  # the groups are the user's own usages, fitted without dates
         usages = settings.usages or max(named, 2)
         undated = replace(prepared.damped, pooling=np.ones_like(observed.pooling))
         blind = fit_from_random(undated, usages)
@@ -161,7 +163,7 @@ def _coefficients(
 
 
 def _graded_change(evidence: Evidence) -> float:
-    """Return the mean cosine distance between an earlier and a later occurrence."""
+    """Average half the squared distance, or the cosine distance, from earlier to later points."""
     ticks, weights = evidence.ticks, evidence.weights
     cuts: Ints = np.flatnonzero(np.diff(ticks)) + 1
     if not len(cuts):
@@ -169,8 +171,6 @@ def _graded_change(evidence: Evidence) -> float:
     # The cut that divides the dates best, which for a corpus of two eras lies between them.
     sizes, sums = np.cumsum(weights), np.cumsum(weights * (ticks - np.average(ticks, 0, weights)))
     cut = cuts[(sums[cuts - 1] ** 2 / sizes[cuts - 1] / (sizes[-1] - sizes[cuts - 1])).argmax()]
-    early, late = (
-        np.average(evidence.points[side], axis=0, weights=weights[side])
-        for side in (slice(cut), slice(cut, None))
-    )
-    return float(1 - early @ late)
+    points = np.column_stack([evidence.points, (evidence.points**2).sum(axis=1)])
+    early, late = (np.average(points[side], 0, weights[side]) for side in np.s_[:cut, cut:])
+    return float((early[-1] + late[-1]) / 2 - early[:-1] @ late[:-1])

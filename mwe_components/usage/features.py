@@ -9,7 +9,6 @@ from scipy import sparse
 from ..arrays import Floats, Ints
 from ..arrays.sparse import cross_count
 from ..matching.column import Column
-from ..semantics.embedding import unit
 from ..settings import TraceSettings
 from .context.contexts import Contexts
 
@@ -52,10 +51,10 @@ class Features:
 def points_of(contexts: Contexts, features: Features) -> Floats:
     """Place occurrences for the test of change: by their vectors, or else by their bags.
 
-    Points have a length of at most 1. Rare features count towards it, and are then left out.
+    Points have a length of about 1. Rare features count towards it, and are then left out.
     """
-    if features.vectors is not None:
-        return unit(features.vectors)
+    if features.vectors is not None and len(contexts):
+        return features.vectors / max(np.sqrt((features.vectors**2).sum(axis=1).mean()), 1e-12)
     blocks = [
         cross_count(bag.rows, bag.values.codes, bag.weight, (len(contexts), len(bag.values.values)))
         for bag in features.bags.values()
@@ -80,6 +79,7 @@ class ContextModel:
     refining_steps: int = 60  # of EM, when it starts from the groups that the test found
     reads_annotation: bool = True  # tags and relations, which new text then needs too
     reads_spelling: bool = False  # the expression's commonest written form
+    calibrated: bool = False  # its effects are known to be on the scale of `min_effect`
     blind_spot: str = ""  # a sentence on what it cannot see, for the verdict `stable`
     # Runs before any work, with the corpus's language, and returns the settings to fit and save.
     prepare: Callable[[TraceSettings, str], TraceSettings] = lambda settings, lang: settings

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..corpus.dates.periods import Periods
 from .context.models import Method
 from .expression import FittedExpression
-from .fit.preparation import repeat_weights
+from .fit.sample import place_keys
 from .verdict.change import wilson
 from .verdict.course import Course, course_of
 from .verdict.criteria import VERDICTS
@@ -40,14 +40,12 @@ def findings_of(
     method: Method,
     periods: Periods,
 ) -> list[Finding]:
-    """Follow each usage of the expressions that changed through all of their labelled lines."""
+    """Follow each usage of the expressions that changed through the lines that were tested."""
     dates, distinct = pd.factorize(occurrences["date"])
     ticks = periods.ticks(distinct.tolist())[dates]
     usages, counts = occurrences["usage"].to_numpy(object), occurrences["weight"].to_numpy(float)
-    documents, places = (
-        pd.factorize(occurrences["id"])[0],
-        occurrences.groupby("expression").indices,
-    )
+    keys = place_keys(pd.util.hash_array(occurrences["id"].to_numpy(object)), occurrences["start"])
+    places = occurrences.groupby("expression").indices
     findings = []
     for fitted, q_value in zip(fits, q_values.tolist(), strict=True):
         lines, courses = None, {}
@@ -55,10 +53,11 @@ def findings_of(
             rows = rows[np.argsort(ticks[rows], kind="stable")]
             lines = Lines(ticks[rows], usages[rows], counts[rows], periods)
             if is_change(fitted.change, q_value, method.settings):
-                weights = repeat_weights(pd.factorize(documents[rows])[0])
-                weights *= lines.counts / lines.counts.mean()
+                weights = fitted.tested.groupby(level=0).max().reindex(keys[rows]).to_numpy()
+                tested = ~np.isnan(weights)
                 for usage in fitted.classifier.usages:
-                    courses[usage] = course_of(lines.ticks, weights, lines.usages == usage)
+                    own = lines.usages[tested] == usage
+                    courses[usage] = course_of(lines.ticks[tested], weights[tested], own)
         findings.append(Finding(fitted, q_value, lines, courses))
     return findings
 
@@ -76,7 +75,9 @@ def verdict_table(
         if finding.courses and finding.lines is not None:
             verdict = with_change(finding.lines, finding.courses)
         else:
-            verdict = without_change(change, method.settings, method.model.blind_spot)
+            verdict = without_change(
+                change, method.settings, method.model.calibrated, method.model.blind_spot
+            )
         judged, totals = asdict(verdict), fitted.totals.reindex(range(periods.count), fill_value=0)
         del judged["size"]
         reason, trend, established = judged.pop("reason"), None, None

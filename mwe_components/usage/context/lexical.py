@@ -84,7 +84,7 @@ def _kind(word_class: str) -> str:
     return word_class if word_class in (EDGE, CONTENT) else "FUNCTION"
 
 
-LEXICAL = ContextModel(lexical_features, _frame_points, blind_spot=_BLIND_SPOT)
+LEXICAL = ContextModel(lexical_features, _frame_points, calibrated=True, blind_spot=_BLIND_SPOT)
 PAPER = ContextModel(
     paper_features,
     _frame_points,
@@ -92,5 +92,6 @@ PAPER = ContextModel(
     sample_size=None,
     exact=True,
     reads_annotation=False,
+    calibrated=True,
     blind_spot=_BLIND_SPOT,
 )

@@ -1,10 +1,13 @@
 """The names that a user gave to usages, by editing usages.csv."""
 
 import json
+import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from ...corpus.files.headers import read_records
 from ...errors import MweError
+from ..verdict.verdicts import usage_name
 
 
 def read_names(folder: Path) -> dict[tuple[str, str], str]:
@@ -34,3 +37,10 @@ def read_names(folder: Path) -> dict[tuple[str, str], str]:
             raise MweError(f"{path}: two usages of {expression!r} are both named {name!r}.")
         taken.add((expression, name))
     return {key: name for key, name in names.items() if name != key[1]}
+
+
+def renamed_reason(expression: str, reason: str, names: Mapping[tuple[str, str], str]) -> str:
+    """Put a user's names into the sentences that explain a verdict."""
+    own = {usage_name(old): usage_name(new) for (of, old), new in names.items() if of == expression}
+    pattern = f"(?:{'|'.join(map(re.escape, own))})(?= has )"
+    return re.sub(pattern, lambda match: own[match[0]], reason) if own else reason

@@ -11,7 +11,7 @@ from ..context.contexts import Contexts
 
 _LONGEST_HEADING = 12  # words and punctuation
 _COPIED_SHARE, _COPIED_WORDS = 0.6, 3  # of the content words around two occurrences
-_FEWEST_UNIQUE, _UNIQUE_SHARE = 5, 0.05
+_FEWEST_TEXTS, _FEWEST_TEXTS_SHARE = 8, 0.02
 
 
 def in_headings(matches: Matches) -> Bools:
@@ -52,7 +52,7 @@ def originals(contexts: Contexts, priorities: Floats) -> Bools:
     """Keep one occurrence, the first by priority, of each set of copies or near copies.
 
     Near copies share most of their content words. The choice ignores dates, as the test requires.
-    Where hardly any text is unique, as in forms and logbooks, repeating is the norm and all count.
+    Where all follow a few formulas, as in forms and logbooks, repeating is the norm and all count.
     """
     words = contexts.tokens["word"].map(fold)
     shape = len(contexts), len(words.values)
@@ -72,7 +72,7 @@ def originals(contexts: Contexts, priorities: Floats) -> Bools:
     links = np.hstack([[one[near], other[near]], [np.arange(len(sums)), firsts[same]]])
     graph = cross_count(links[0], links[1], 1, (len(sums), len(sums)))
     _, families = connected_components(graph, directed=False)
-    if (np.bincount(families) == 1).sum() < max(_FEWEST_UNIQUE, _UNIQUE_SHARE * len(contexts)):
+    if families.max() + 1 < max(_FEWEST_TEXTS, _FEWEST_TEXTS_SHARE * len(contexts)):
         return np.ones(len(contexts), bool)
     order = np.argsort(priorities, kind="stable")
     kept = np.zeros(len(contexts), bool)

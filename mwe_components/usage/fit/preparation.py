@@ -58,10 +58,10 @@ class PreparedSample:
         """
         rows, settings, exact = sample.rows, method.settings, method.model.exact
         documents, when = pd.factorize(rows["document"])[0], rows["period"].to_numpy()
-        given, independent = rows["weight"].to_numpy(float), _independent(sample)
+        given, (independent, tested) = rows["weight"].to_numpy(float), _independent(sample, periods)
         # Weighted rows set the proportions, but are no more evidence than Kish's effective size.
         scale = np.bincount(when, given)[when] / np.bincount(when, given**2)[when]
-        weights = given * scale * repeat_weights(documents, independent | (anchors >= 0))
+        weights = given * scale * _repeat_weights(documents, independent | (anchors >= 0))
         fitting, pooling = given, np.eye(periods.count + 1)
         if not exact:
             # Early periods are often thin, yet they alone show what the old usage was like.
@@ -99,9 +99,6 @@ class PreparedSample:
             np.where(anchors >= 0, _ANCHOR_WEIGHT, 1) * fitting,
             anchors,
         )
-        tested = np.flatnonzero(independent & (when < periods.count))
-        if len(tested) > _MOST_TESTED:
-            tested = np.sort(tested[np.argsort(rows["priority"].to_numpy()[tested])[:_MOST_TESTED]])
         return cls(observed, names, topical.astype(bool), centre, axes, documents, weights, tested)
 
     @cached_property
@@ -111,21 +108,21 @@ class PreparedSample:
         return replace(self.observed, exponents=self.observed.exponents * damping)
 
 
-def repeat_weights(documents: Ints, counted: Bools | bool = True) -> Floats:
+def _repeat_weights(documents: Ints, counted: Bools) -> Floats:
     """Weigh occurrences so that repeats in a document add little, and those not counted nothing."""
-    repeats = np.bincount(documents, np.broadcast_to(counted, len(documents)))[documents]
+    repeats = np.bincount(documents, counted)[documents]
     return np.where(counted, np.maximum(repeats, 1) ** -_REPEATS, _NEGLIGIBLE)
 
 
-def _independent(sample: Sample) -> Bools:
-    """Leave out headings and copies. Rows with counts, such as n-grams by year, are no copies."""
+def _independent(sample: Sample, periods: Periods) -> tuple[Bools, Ints]:
+    """Tell which occurrences are neither headings nor copies, and list those that are tested.
+
+    In a table of counts, such as n-grams by year, rows that are alike are no copies.
+    """
     rows = sample.rows
-    independent = ~rows["heading"].to_numpy(bool)
-    if (rows["weight"] == 1).all():
-        compared = np.flatnonzero(independent)
-        priorities = rows["priority"].to_numpy()[compared]
-        first = np.sort(np.argsort(priorities, kind="stable")[:_MOST_TESTED])
-        if len(first):
-            compared = compared[first]
-            independent[compared] = originals(sample.contexts[compared], priorities[first])
-    return independent
+    independent, priorities = ~rows["heading"].to_numpy(bool), rows["priority"].to_numpy()
+    tested = np.flatnonzero(independent & (rows["period"] < periods.count))
+    tested = np.sort(tested[np.argsort(priorities[tested], kind="stable")[:_MOST_TESTED]])
+    if len(tested) and (rows["weight"] == 1).mean() > 0.5:
+        independent[tested] = originals(sample.contexts[tested], priorities[tested])
+    return independent, tested[independent[tested]]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ...arrays import Ints, rank_in_run
 from ...corpus.dates.periods import Periods
@@ -134,3 +135,8 @@ def _ranks(groups: Ints, *keys: np.ndarray) -> Ints:
     ranks = np.empty_like(order)
     ranks[order] = rank_in_run(groups[order])
     return ranks
+
+
+def place_keys(documents: ArrayLike, starts: ArrayLike) -> Ints:
+    """Name occurrences by the hash of their document's id, and their offset in it."""
+    return np.asarray(documents, np.uint64) ^ pd.util.hash_array(np.asarray(starts, np.int64))

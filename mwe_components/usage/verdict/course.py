@@ -14,13 +14,15 @@ class Course:
     """Times are ticks at which the usage has a line.
 
     `onset` is None for a usage that is there from the start, and `end` for one that lasts.
-    `onset_range` holds the earliest and the latest onset that fit nearly as well. `turn` is the
-    first tick after the largest change in share, or None if there is only one date.
+    `onset_range` holds the earliest and the latest onset that fit nearly as well. `gap` holds the
+    last tick before, and the first after, a time in which the usage was gone. `turn` is the first
+    tick after the largest change in share, or None if there is only one date.
     """
 
     onset: int | None = None
     onset_range: tuple[int, int] | None = None
     end: int | None = None
+    gap: tuple[int, int] | None = None
     turn: int | None = None
 
 
@@ -45,14 +47,37 @@ def course_of(ticks: Ints, weights: Floats, own: Bools) -> Course:
         course = replace(course, onset=likeliest, onset_range=(low, high))
     if end is not None and _rises(hits, sizes, slice(stop, None), during, LEAST_SUPPORT):
         course = replace(course, end=int(ticks[stop - 1]))
+    if first < stop and (gap := _gap(hits[during], sizes[during])):
+        course = replace(course, gap=(int(ticks[during][gap[0]]), int(ticks[during][gap[1]])))
     return course
+
+
+def _gap(hits: Floats, sizes: Floats) -> tuple[int, int] | None:
+    """Find the dates around the longest absence between two times of being established."""
+    established = np.flatnonzero(_likeliest_states(gains := _gains(hits, sizes)) & (hits > 0))
+    if len(established) < 2:
+        return None
+    longest = np.diff(np.cumsum(gains)[established]).argmin()
+    left, back = established[longest : longest + 2].tolist()
+    away, sides = slice(left + 1, back), (slice(left + 1), slice(back, None))
+    gone = _are_strays(hits[away].sum(), sizes[away].sum(), hits.sum())
+    # The gap may lie anywhere, so it needs twice the support of a change at one date.
+    clear = all(_rises(hits, sizes, away, side, 2 * LEAST_SUPPORT) for side in sides)
+    return (left, back) if gone and clear else None
+
+
+def _gains(hits: Floats, sizes: Floats) -> Floats:
+    """Return how much better each date fits the established state than the absent one."""
+    peak = _peak_share(hits, sizes)
+    established, absent = (_log_likelihood(hits, sizes, s * peak) for s in (ESTABLISHED, ABSENT))
+    return established - absent
 
 
 def _rises(hits: Floats, sizes: Floats, absent: slice, during: slice, support: float) -> bool:
     """Tell whether the share is several times higher `during` some dates, with enough support."""
-    few, many, among, of = (each[part].sum() for each in (hits, sizes) for part in (absent, during))
-    fits = _fitted(np.array([few, many, few + many]), np.array([among, of, among + of]))
-    return bool(fits @ [1, 1, -1] >= support and many * among >= LEAST_RISE * few * of)
+    own, total = (np.array([each[absent].sum(), each[during].sum()]) for each in (hits, sizes))
+    gained = _fitted(own, total).sum() - _fitted(own.sum(), total.sum())
+    return bool(gained >= support and own[1] * total[0] >= LEAST_RISE * own[0] * total[1])
 
 
 def _onset(hits: Floats, sizes: Floats) -> tuple[int, int, int] | None:
@@ -60,9 +85,7 @@ def _onset(hits: Floats, sizes: Floats) -> tuple[int, int, int] | None:
 
     With time reversed, that is its end.
     """
-    peak = _peak_share(hits, sizes)
-    gains = _log_likelihood(hits, sizes, ESTABLISHED * peak)
-    gains -= _log_likelihood(hits, sizes, ABSENT * peak)
+    gains = _gains(hits, sizes)
     states, attested = _likeliest_states(gains), np.flatnonzero(hits)
     # The onset is no later than the first established date, or else than the main change.
     start = int(states.argmax()) or _best_cut(hits, sizes)
@@ -86,9 +109,9 @@ def _onset(hits: Floats, sizes: Floats) -> tuple[int, int, int] | None:
 
 
 def _are_strays(early: float, among: float, total: float) -> bool:
-    """Strays are few among the early lines, within a standard error, and among the usage's own."""
+    """Strays are few among the early lines, or nearly so and also few among the usage's own."""
     allowed = STRAY_SHARE * among
-    return bool(early <= allowed + np.sqrt(allowed) and early <= MOST_STRAYS * total)
+    return bool(early <= max(allowed, min(allowed + np.sqrt(allowed), MOST_STRAYS * total)))
 
 
 def _log_likelihood(hits: Floats, sizes: Floats, shares: Floats | float) -> Floats:

@@ -1,4 +1,4 @@
-"""The verdicts, and every constant that decides one besides `min_effect` and the error rate."""
+"""The verdicts, and the constants that lead from the test to one, besides the two settings."""
 
 EMERGED, FADED, SHIFTED = CHANGES = "emerged", "faded", "shifted"
 STABLE, INSUFFICIENT = "stable", "insufficient"
@@ -14,6 +14,6 @@ STABLE_SHARE = 1 / 3  # `stable` needs data enough to show a new usage with this
 ABSENT, ESTABLISHED = 0.1, 0.9  # its shares in the two states, as fractions of its peak share
 LEAST_SUPPORT = 4.0  # the log likelihood that a change of state must gain
 STRAY_SHARE = 0.1  # of all lines, which an absent usage may have
-MOST_STRAYS = 1 / 3  # of its own lines, which may fall while it is absent
+MOST_STRAYS = 1 / 3  # of its own lines, up to which that share may be exceeded by chance
 LEAST_RISE = 4.0  # times its share while absent, which an established usage has
 ONSET_FIRST = 3.0  # an end gives the verdict only if it is this many times as large as any onset

@@ -52,15 +52,17 @@ class Lines:
         return self.count(usage, rows) / max(self.counts[rows].sum(), 1)
 
     def count(self, usage: str, rows: Bools) -> int:
-        """Count a usage's lines among these."""
+        """Count a usage's occurrences among these lines."""
         return int(self.counts[rows & (self.usages == usage)].sum())
 
     def tally(self, usage: str, rows: Bools) -> str:
-        """Say how many of these lines a usage has."""
-        return f"{self.count(usage, rows):,} of {int(self.counts[rows].sum()):,} lines"
+        """Say how many of these lines' occurrences a usage has."""
+        return f"{self.count(usage, rows):,} of {int(self.counts[rows].sum()):,} occurrences"
 
 
-def without_change(change: Change, settings: TraceSettings, caveat: str) -> Verdict:
+def without_change(
+    change: Change, settings: TraceSettings, calibrated: bool, caveat: str
+) -> Verdict:
     """Tell a stable expression from one of which too little is known."""
     significant, min_effect = change.p_value <= settings.false_discovery_rate, settings.min_effect
     if np.isnan(change.effect):
@@ -75,6 +77,10 @@ def without_change(change: Change, settings: TraceSettings, caveat: str) -> Verd
     if change.visible_share > STABLE_SHARE:
         reason = "There are too few independent occurrences, early or late, to rule a change out."
         return Verdict(INSUFFICIENT, reason)
+    if not calibrated:
+        if significant:
+            return Verdict(INSUFFICIENT, "The contexts changed, but by less than --min-effect.")
+        return Verdict(STABLE, "Nothing that this method sees points to a change of usage.")
     seen = "The contexts drifted, but too little for" if significant else "Nothing points to"
     power = f"A distinct new usage would have shown from a share of {change.visible_share:.0%}."
     return Verdict(STABLE, f"{seen} a change of usage. {power} {caveat}".strip())
@@ -90,16 +96,18 @@ def with_change(lines: Lines, courses: Mapping[str, Course]) -> Verdict:
         ),
         *(_faded(lines, usage, each) for usage, each in courses.items() if each.end is not None),
     ]
-    changes.sort(key=lambda each: -each.size * (ONSET_FIRST if each.verdict == EMERGED else 1))
+    changes += [_returned(lines, usage, each) for usage, each in courses.items() if each.gap]
+    changes.sort(key=attrgetter("size"), reverse=True)
     if changes:
         return replace(changes[0], reason=" ".join(each.reason for each in changes))
     shifts = [_shifted(lines, u, each.turn) for u, each in courses.items() if each.turn is not None]
     rises = [each for each in shifts if each.share_after > each.share_before > 0]
-    reason = "The contexts changed, but none of the fitted usages shows it."
+    reason = "The contexts changed, but none of the fitted usages shows it. Try other --usages."
     return max(rises, key=attrgetter("size"), default=Verdict(INSUFFICIENT, reason))
 
 
-def _name(usage: str) -> str:
+def usage_name(usage: str) -> str:
+    """Name a usage at the start of a sentence."""
     return f"Usage {usage}" if usage.isdecimal() else f"“{usage}”"
 
 
@@ -118,17 +126,16 @@ def _emerged(lines: Lines, usage: str, course: Course) -> Verdict:
     after = ~before & (ticks <= (ticks[-1] if course.end is None else course.end))
     until = "on" if course.end is None else f"to {date_of(course.end)}"
     reason = (
-        f"{_name(usage)} has {lines.tally(usage, before)} before {onset}, and "
+        f"{usage_name(usage)} has {lines.tally(usage, before)} before {onset}, and "
         f"{lines.tally(usage, after)} from then {until}."
     )
     low, high = course.onset_range
     if strays := lines.count(usage, ticks < low):
         first = date_of(ticks[lines.usages == usage][0])
-        which = (
-            f"Its line from {first} is" if strays == 1 else f"{strays:,} lines from {first} on are"
-        )
-        reason += f" {which} too isolated to date it, and may be mislabelled."
+        which = "One from {1} is" if strays == 1 else "Those before {0} go back to {1}, but are"
+        reason += f" {which.format(date_of(low), first)} too isolated or repetitive to date it."
     verdict = _compared(EMERGED, reason, lines, usage, before, after)
+    verdict = replace(verdict, size=ONSET_FIRST * verdict.size)
     return replace(verdict, onset=onset, onset_low=date_of(low), onset_high=date_of(high))
 
 
@@ -137,16 +144,28 @@ def _faded(lines: Lines, usage: str, course: Course) -> Verdict:
     after = lines.ticks > course.end
     before = ~after & (lines.ticks >= (course.onset or 0))
     reason = (
-        f"{_name(usage)} has {lines.tally(usage, before)} until "
-        f"{lines.periods.date_of(course.end)}, and only {lines.tally(usage, after)} since."
+        f"{usage_name(usage)} has {lines.tally(usage, before)} until "
+        f"{lines.periods.date_of(course.end)}, and {lines.tally(usage, after)} since."
     )
     return _compared(FADED, reason, lines, usage, before, after)
+
+
+def _returned(lines: Lines, usage: str, course: Course) -> Verdict:
+    assert course.gap is not None
+    (left, back), date_of = course.gap, lines.periods.date_of
+    away, after = (lines.ticks > left) & (lines.ticks < back), lines.ticks >= back
+    reason = (
+        f"{usage_name(usage)} has {lines.tally(usage, away)} between {date_of(left)} and "
+        f"{date_of(back)}, and comes back with {lines.tally(usage, after)} from then on."
+    )
+    verdict, onset = _compared(EMERGED, reason, lines, usage, away, after), date_of(back)
+    return replace(verdict, onset=onset, onset_low=onset, onset_high=onset)
 
 
 def _shifted(lines: Lines, usage: str, turn: int) -> Verdict:
     before = lines.ticks < turn
     reason = (
-        f"{_name(usage)} has {lines.tally(usage, before)} before {lines.periods.date_of(turn)}, "
-        f"and {lines.tally(usage, ~before)} from then on."
+        f"{usage_name(usage)} has {lines.tally(usage, before)} before "
+        f"{lines.periods.date_of(turn)}, and {lines.tally(usage, ~before)} from then on."
     )
     return _compared(SHIFTED, reason, lines, usage, before, ~before)

@@ -55,7 +55,7 @@ def test_a_users_own_method(emerging):
     result = mwe.trace(
         pd.DataFrame(emerging), targets=["in place", "in"], method="next_word", jobs=2
     )
-    assert result.verdicts["verdict"].tolist() == ["emerged", "stable"]
+    assert (result.verdicts["verdict"][0], result.verdicts["effect"][1]) == ("emerged", 0)
     assert result.features["in place"].index.tolist() == [
         ("next", ","),
         ("next", "."),
@@ -78,6 +78,25 @@ def test_a_plain_function_as_the_method(emerging, describe):
     assert (result.occurrences["usage"] == "2").tolist() == [row["new"] for row in emerging]
     doc = result.pipeline()("Coins in place of gold.")
     assert [span.label_ for span in doc.spans["mwe_usages"]] == ["1"]
+
+
+def test_two_lambdas_are_two_methods(emerging):
+    def name(function):
+        traced = mwe.trace(pd.DataFrame(emerging), targets=["in place"], method=function, jobs=1)
+        return traced.record["settings"]["method"]
+
+    assert name(lambda a, b, c: [a]) != name(lambda a, b, c: [c])
+
+
+def test_a_plug_in_is_not_trusted_to_rule_a_change_out(emerging):
+    def verdict(scale):
+        def vector(left, match, right):
+            return [1 + scale * right.startswith("of")]
+
+        traced = mwe.trace(pd.DataFrame(emerging), targets=["in place"], method=vector, jobs=1)
+        return traced.verdicts["verdict"][0]
+
+    assert [verdict(scale) for scale in (5, 0.01, 0)] == ["emerged", "insufficient", "stable"]
 
 
 def test_a_function_with_uneven_vectors_is_named(emerging):

@@ -29,10 +29,11 @@ def test_headings(matches, text, is_heading):
 
 
 def test_one_of_each_set_of_copies_counts(matches):
-    others = [f"They saw {word} red tape." for word in ("old", "new", "thin", "wide", "cheap")]
+    words = ["old", "new", "thin", "wide", "cheap", "long"]
+    others = [f"They saw {word} red tape." for word in words]
     advert = "Ribbon sale: buy red tape today, only {} shillings a roll!"
     copies = [advert.format("two"), advert.format("six"), "Buy red tape!", "BUY red tape."]
     contexts = Contexts.around(matches(*others, *copies), 10)
-    kept = originals(contexts, np.array([0, 0, 0, 0, 0, 2, 1, 1, 2]))
-    assert kept.tolist() == [True] * 5 + [False, True, True, False]
-    assert originals(contexts[np.arange(5, 9)], np.zeros(4)).all()  # nothing here is unique
+    kept = originals(contexts, np.array([0, 0, 0, 0, 0, 0, 2, 1, 1, 2]))
+    assert kept.tolist() == [True] * 6 + [False, True, True, False]
+    assert originals(contexts[np.arange(6, 10)], np.zeros(4)).all()  # these are all formulas

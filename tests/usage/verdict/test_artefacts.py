@@ -37,3 +37,15 @@ def test_an_artefact_is_no_change(sentences, name, method, request):
     rows = pd.DataFrame({"text": texts, "date": [1900 + n // 2 for n in range(200)]})
     traced = mwe.trace(rows, targets=["in order to | inorder to"], method=method, jobs=1)
     assert traced.verdicts["verdict"].tolist() == ["stable"]
+
+
+@pytest.mark.parametrize("counted", [False, True])
+def test_a_corpus_in_which_every_text_is_repeated_has_uniform_p_values(sentences, counted):
+    def p_value(seed):
+        texts = random.Random(seed).sample(sentences, 70)
+        rows = [{"text": text, "date": 1900 + n, "n": 1} for n, text in enumerate(texts)] * 3
+        rows = pd.DataFrame([rows[0] | {"n": 1 + counted}, *rows[1:]])
+        options = {"targets": ["in order to"], "method": "lexical", "count_field": "n", "jobs": 1}
+        return mwe.trace(rows, **options).verdicts["p_value"][0]
+
+    assert sum(p_value(seed) <= 0.05 for seed in range(10)) <= 2

@@ -48,7 +48,7 @@ def test_a_minority_is_found_and_its_numbers_are_those_of_the_lines(history):
     new, later = lines["usage"] == row.usage, lines["date"] >= row.onset
     assert (row.verdict, row.onset, row.share_before) == ("emerged", lines["date"][new].min(), 0)
     assert row.share_after == new[later].mean() == pytest.approx(0.2, abs=0.04)
-    assert f"{new.sum()} of {later.sum()} lines from then on" in row.reason
+    assert f"{new.sum()} of {later.sum()} occurrences from then on" in row.reason
 
 
 def test_a_usage_that_is_gone_has_faded(history):
@@ -66,13 +66,40 @@ def test_a_usage_that_comes_and_goes(history):
     [row] = result.verdicts.itertuples()
     usage = result.usages.set_index("usage").loc[row.usage]
     assert (row.verdict, usage["onset"], usage["end"]) == ("emerged", dates[0], dates[-1])
-    assert f"until {dates[-1]}, and only 0 of" in row.reason
+    assert f"until {dates[-1]}, and 0 of" in row.reason
 
 
 def test_a_usage_that_grows_in_two_steps_is_dated_by_the_first(history):
     rows = history(lambda progress: 0.25 * (progress >= 0.3) + 0.65 * (progress >= 0.7), each=8)
     row = verdict(rows, usages=2)
     assert row.verdict == "emerged" and "1930" <= row.onset <= "1937"
+
+
+def test_a_usage_that_goes_and_comes_back(history):
+    rows = history(lambda progress: 0.6 * (not 0.35 <= progress < 0.65), each=4)
+    row, dates = verdict(rows, usages=2), [each["date"] for each in rows if each["new"]]
+    assert row.verdict == "emerged" and "comes back" in row.reason
+    assert 0 <= int(row.onset) - min(date for date in dates if date >= 1965) <= 2
+
+
+def test_neither_copies_nor_headings_date_an_onset(history):
+    texts = ["New frigate and canal are now in place.", "It ended.\n\nNow In Place\n\nWe go on."]
+    early = [{"date": 1910 + n % 20, "text": texts[n % 2], "id": f"early {n}"} for n in range(120)]
+    row = verdict([*early, *history(lambda progress: 0.7 * (progress >= 0.6), each=4)], usages=2)
+    assert row.verdict == "emerged" and "1960" <= row.onset <= "1962"
+
+
+def test_one_large_count_changes_no_verdict(emerging):
+    rows = [row | {"n": 100_000 if number == 20 else 1} for number, row in enumerate(emerging)]
+    row = verdict(rows, count_field="n", usages=2)
+    assert row.verdict == "emerged" and "1950" <= row.onset <= "1952"
+
+
+def test_a_renamed_usage_is_renamed_in_the_reason(emerging, tmp_path):
+    trace(emerging, usages=2).save(tmp_path)
+    usages = pd.read_csv(tmp_path / "usages.csv").assign(usage=["2", "ready"])
+    usages.to_csv(tmp_path / "usages.csv", index=False)
+    assert mwe.Trace.load(tmp_path).verdicts["reason"][0].startswith("“ready” has 0 of")
 
 
 def test_several_changes_of_one_expression():
@@ -92,9 +119,9 @@ def test_an_early_stray_is_named_and_does_not_date_the_onset(history):
     stray = {"id": "stray", "date": 1910, "text": "New frigate and canal are now in place."}
     result = trace([stray, *history(lambda progress: 0.7 * (progress >= 0.6), each=4)], usages=2)
     [row] = result.verdicts.itertuples()
-    assert "1960" == row.onset_low <= row.onset <= "1961"
+    assert "1960" <= row.onset_low <= row.onset <= "1961"
     assert result.usages["first"].tolist() == ["1900", "1910"]
-    assert "Its line from 1910 is too isolated" in row.reason
+    assert "1910" in row.reason and "too isolated" in row.reason
 
 
 def test_stable_needs_enough_data_and_no_near_miss(history, emerging):
