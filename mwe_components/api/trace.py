@@ -78,7 +78,8 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
     vocab = named_vocab(extras)
     with as_corpus(source, options) as corpus:
         periods = _periods(corpus, settings.period, bool(targets), bool(extras.diagnostics))
-        method = method.prepared(corpus.lang)
+        named = reading.lang or reading.model
+        method = method.prepared(corpus.lang, "" if named else _some_words(corpus))
         search = Search.plan(corpus, targets, settings, own_patterns, workers)
         sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
         sample = sampler.draw(corpus, workers)
@@ -192,3 +193,9 @@ def _diagnosed(
         usages=traced.usages.join(usage_means(scored), on=["expression", "usage"]),
         occurrences=scored.drop(columns="weight"),
     )
+
+
+def _some_words(corpus: Corpus) -> str:
+    """Return about a thousand tokens from all over the middle shard."""
+    written = corpus.shards[len(corpus.shards) // 2].load().orth
+    return " ".join(written[:: len(written) // 1000 + 1].to_list())

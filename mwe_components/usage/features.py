@@ -81,5 +81,6 @@ class ContextModel:
     reads_spelling: bool = False  # the expression's commonest written form
     calibrated: bool = False  # its effects are known to be on the scale of `min_effect`
     blind_spot: str = ""  # a sentence on what it cannot see, for the verdict `stable`
-    # Runs before any work, with the corpus's language, and returns the settings to fit and save.
-    prepare: Callable[[TraceSettings, str], TraceSettings] = lambda settings, lang: settings
+    # Runs before the fit, with the corpus's language, and returns the settings to fit and save.
+    # If nobody named that language, it also gets some of the corpus's text.
+    prepare: Callable[[TraceSettings, str, str], TraceSettings] = lambda settings, *_: settings

@@ -1,5 +1,7 @@
 """The graph that is built from safetensors weights, against the model's formulas in NumPy."""
 
+import zlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from scipy.special import erf, softmax
 
 import mwe_components as mwe
 from mwe_components.usage.context.encoder import bert
-from mwe_components.usage.context.encoder.encoder import Encoder
+from mwe_components.usage.context.encoder.encoder import PROJECTIONS, Encoder
 from mwe_components.usage.context.encoder.files import EncoderFiles
 
 WIDTH, HEADS, LAYERS = 32, 2, 4
@@ -158,3 +160,19 @@ def test_the_english_encoder_finds_an_emergence_and_tags_alike(real_encoder, eme
     docs = map(nlp, mwe.read(pd.DataFrame(emerging), nlp))
     probabilities = [doc.spans["mwe_usages"][0]._.mwe_probability for doc in docs]
     np.testing.assert_allclose(probabilities, result.occurrences["probability"], atol=1e-6)
+
+
+def test_the_english_encoder_does_not_get_other_text_by_default():
+    text = "Der Minister war nicht im Stande, seine Pläne gegen die Mehrheit durchzusetzen."
+    rows = pd.DataFrame({"text": [text] * 9, "date": range(1900, 1909)})
+    with pytest.raises(mwe.MweError, match=r"not look English.* --lang de"):
+        mwe.trace(rows, targets=["im Stande"], jobs=1)
+    assert len(mwe.trace(rows, targets=["im Stande"], jobs=1, lang="en").verdicts) == 1
+
+
+def test_the_projections_that_saved_models_rely_on_are_unchanged():
+    checksums = {path.stem: zlib.crc32(path.read_bytes()) for path in PROJECTIONS.glob("*.npz")}
+    assert checksums == {
+        "distilbert-base-uncased-8cf86ac8-layer-5": 4086200241,
+        "xlm-roberta-base-00bc938b-layer-9": 835797933,
+    }

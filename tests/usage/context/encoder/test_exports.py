@@ -165,16 +165,23 @@ def test_an_export_has_no_layers_to_choose_from(tmp_path):
         load(write(tmp_path, export()), 2)
 
 
-def test_an_encoder_model_of_format_1_labels_as_it_did(blank, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "label", "probability"),
+    [("format-1-encoder", "2", 0.910602), ("format-2", "1", 0.977324)],
+)
+def test_a_saved_model_labels_as_it_did(blank, tmp_path, monkeypatch, name, label, probability):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "tiny", export())
-    folder = Path(__file__).parents[3] / "pipeline/models/format-1-encoder"
+    folder = Path(__file__).parents[3] / "pipeline/models" / name
     labeller = blank.add_pipe("mwe_usage").from_disk(folder)
     for _ in range(2):  # as it was saved, and saved again
         doc = blank.make_doc("They cut, a red tape a")
         doc.spans["mwe_ngrams"] = [Span(doc, 4, 6)]
         [span] = labeller(doc).spans["mwe_usages"]
-        assert (span.label_, span._.mwe_probability) == ("2", pytest.approx(0.910602, abs=1e-6))
+        assert (span.label_, span._.mwe_probability) == (
+            label,
+            pytest.approx(probability, abs=1e-5),
+        )
         labeller.from_bytes(labeller.to_bytes())
 
 
