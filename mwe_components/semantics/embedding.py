@@ -65,3 +65,12 @@ def clusters(vectors: Floats, count: int) -> Ints:
         found = (vectors @ centres.T).argmax(axis=1)
         centres = unit(np.eye(count)[found].T @ vectors)
     return found
+
+
+def principal_axes(centred: Floats, most: int) -> Floats:
+    """Return the directions of most variance as columns of length 1."""
+    wide = len(centred) < centred.shape[1]
+    variances, axes = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
+    top = np.flatnonzero(variances > max(1e-9 * variances.max(initial=0), 1e-12))[::-1][:most]
+    axes = centred.T @ axes[:, top] / np.sqrt(variances[top]) if wide else axes[:, top]
+    return axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(len(top))]) if len(top) else axes

@@ -22,7 +22,7 @@ from .verdict.change import Change, Evidence, find_change
 from .verdict.criteria import TYPICAL_DISTANCE
 from .verdict.groups import distances
 from .verdict.keywords import is_formulaic, keywords
-from .verdict.splitting import split_usages
+from .verdict.splitting import search_for_change, split_usages
 
 # Context words are far from independent, so the mixture is much too sure of its labels.
 _CONFIDENCE = 0.4
@@ -39,6 +39,7 @@ class FittedExpression:
     expression: str
     classifier: Classifier
     change: Change
+    contexts_moved: bool  # they depend on the date, whatever the effect
     graded_change: float
     tested: pd.Series  # the weights of the occurrences that are evidence, by `place_keys`
     totals: pd.DataFrame
@@ -71,6 +72,11 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
     # Seeding by expression keeps its result independent of what else is traced, and where.
     seed = [settings.seed, zlib.crc32(expression.encode())]
     change, observed, posteriors = _test_and_fit(prepared, evidence, method, seed)
+    moved = change.p_value <= settings.false_discovery_rate
+    if not moved and len(tested) and (blind_points := method.model.blind_points):
+        unseen = replace(evidence, points=blind_points(contexts[tested]))
+        second, _, _ = search_for_change(unseen, settings, np.random.default_rng([*seed, 2]))
+        moved = second.p_value <= settings.false_discovery_rate
 
     mass = posteriors * (observed.weights * (rows["period"] < periods.count)).to_numpy()[:, None]
     oldest_first = np.argsort((ticks @ mass + ticks.max() * 1e-9) / (mass.sum(axis=0) + 1e-9))
@@ -87,6 +93,7 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
         expression,
         Classifier(usages, prepared.names if len(usages) > 1 else [], *coefficients, spelling),
         replace(change, group=None),
+        moved,
         _graded_change(evidence),
         pd.Series(evidence.weights, place_keys(rows["document"], rows["start"])[tested]),
         sample.totals,

@@ -79,8 +79,10 @@ class ContextModel:
     refining_steps: int = 60  # of EM, when it starts from the groups that the test found
     reads_annotation: bool = True  # tags and relations, which new text then needs too
     reads_spelling: bool = False  # the expression's commonest written form
-    calibrated: bool = False  # its effects are known to be on the scale of `min_effect`
-    blind_spot: str = ""  # a sentence on what it cannot see, for the verdict `stable`
+    # Why a small effect may hide a change of usage. With one, contexts that moved are not `stable`.
+    blind_spot: str = "The effect is below --min-effect, which was not chosen for this method."
+    # Further points, in which a change rules out `stable` but proves nothing.
+    blind_points: Callable[[Contexts], Floats] | None = None
     # Runs before the fit, with the corpus's language, and returns the settings to fit and save.
     # If nobody named that language, it also gets some of the corpus's text.
     prepare: Callable[[TraceSettings, str, str], TraceSettings] = lambda settings, *_: settings

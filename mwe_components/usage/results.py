@@ -76,7 +76,7 @@ def verdict_table(
             verdict = with_change(finding.lines, finding.courses)
         else:
             verdict = without_change(
-                change, method.settings, method.model.calibrated, method.model.blind_spot
+                change, fitted.contexts_moved, method.settings, method.model.blind_spot
             )
         judged, totals = asdict(verdict), fitted.totals.reindex(range(periods.count), fill_value=0)
         del judged["size"]

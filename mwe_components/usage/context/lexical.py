@@ -8,13 +8,15 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...matching.column import Column
 from ...matching.lexicon import CONTENT, EDGE, TYPES_REMEMBERED, fold, lemmatizer
+from ...semantics.embedding import principal_axes, unit
 from ...settings import TraceSettings
 from ..features import Bag, ContextModel, Features, points_of
 from .contexts import Contexts
 
 # Brings the distances between frames to the scale of `min_effect`.
 _FRAME_SCALE = 0.56
-_BLIND_SPOT = "This method misses a new sense in an old construction."
+_TOPICS = 10
+_BLIND_SPOT = "This method cannot tell a new sense in an old construction from a new topic."
 
 
 def paper_features(contexts: Contexts, settings: TraceSettings) -> Features:
@@ -59,7 +61,7 @@ def frame(contexts: Contexts) -> list[Column]:
 
 
 def _frame_points(contexts: Contexts, features: Features) -> Floats:
-    """Place occurrences by the words beside them, without punctuation, which is style."""
+    """Place occurrences by the word on each side, skipping punctuation, which is style."""
     classes, bags = contexts.classes, {}
     words = np.flatnonzero(~classes.isin({EDGE}) & (contexts.distances > 0))
     after = words > contexts.extents[1][contexts.rows[words]]
@@ -67,6 +69,15 @@ def _frame_points(contexts: Contexts, features: Features) -> Floats:
         rows, nearest = np.unique(contexts.rows[tokens], return_index=True)
         bags[side] = Bag(rows, classes[tokens[nearest]])
     return _FRAME_SCALE * points_of(contexts, Features(bags))
+
+
+def _topic_points(contexts: Contexts) -> Floats:
+    """Place occurrences by the main axes of their content words."""
+    content = contexts.content
+    lemmas = contexts.tokens["word"][content].compact().map(_stemmer(contexts.lang))
+    topics = points_of(contexts, Features({"topic": Bag(contexts.rows[content], lemmas)}))
+    topics -= topics.sum(axis=0) / max(len(topics), 1)
+    return unit(topics @ principal_axes(topics, _TOPICS))
 
 
 @cache
@@ -84,7 +95,9 @@ def _kind(word_class: str) -> str:
     return word_class if word_class in (EDGE, CONTENT) else "FUNCTION"
 
 
-LEXICAL = ContextModel(lexical_features, _frame_points, calibrated=True, blind_spot=_BLIND_SPOT)
+LEXICAL = ContextModel(
+    lexical_features, _frame_points, blind_spot=_BLIND_SPOT, blind_points=_topic_points
+)
 PAPER = ContextModel(
     paper_features,
     _frame_points,
@@ -92,6 +105,6 @@ PAPER = ContextModel(
     sample_size=None,
     exact=True,
     reads_annotation=False,
-    calibrated=True,
     blind_spot=_BLIND_SPOT,
+    blind_points=_topic_points,
 )

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from ...arrays import Bools, Floats, Ints
 from ...corpus.dates.periods import Periods
+from ...semantics.embedding import principal_axes
 from ..context.models import Method
 from ..features import Features
-from ..verdict.groups import principal_axes
 from .independence import originals
 from .mixture import Observations
 from .sample import Sample

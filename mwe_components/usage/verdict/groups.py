@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...arrays import Bools, Floats
+from ...semantics.embedding import principal_axes
 
 # These set how thorough the search is. The test allows for however many groups it yields.
 _CLUSTER_COUNTS, _RESTARTS, _STEPS, _DIMENSIONS = (2, 3, 4, 6), 6, 10, 32
@@ -31,15 +32,6 @@ def distances(points: Floats, weights: Floats, groups: Bools) -> Floats:
         within += ((sums[-1] ** 2).sum(axis=1) - own_products @ side) / pairs
     across = (sums[0] * sums[1]).sum(axis=1) / np.maximum(sizes[0] * sizes[1], 1e-9)
     return np.maximum(within - 2 * across, 0)
-
-
-def principal_axes(centred: Floats, most: int) -> Floats:
-    """Return the directions of most variance as columns of length 1."""
-    wide = len(centred) < centred.shape[1]
-    variances, axes = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    top = np.flatnonzero(variances > max(1e-9 * variances.max(initial=0), 1e-12))[::-1][:most]
-    axes = centred.T @ axes[:, top] / np.sqrt(variances[top]) if wide else axes[:, top]
-    return axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(len(top))]) if len(top) else axes
 
 
 def _k_means(points: Floats, weights: Floats, count: int, random: np.random.Generator) -> Bools:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Bools, Floats, Ints
 from ...settings import TraceSettings
 from .change import Change, Evidence, find_change
 from .criteria import TYPICAL_DISTANCE
@@ -26,9 +26,8 @@ def split_usages(
         part = evidence[rows := waiting.pop(0)]
         if not len(rows):
             return Change(), usages
-        groups = candidate_groups(part.points, part.weights, random)
-        apart = distances(part.points, part.weights, groups)
-        changes.append(change := find_change(part, groups, apart, settings.min_effect, random))
+        change, groups, apart = search_for_change(part, settings, random)
+        changes.append(change)
         if is_change(change, change.p_value, settings) and change.group is not None:
             usages[rows[change.group]] = usages.max() + 1
             waiting += [rows[change.group], rows[~change.group]]
@@ -38,6 +37,15 @@ def split_usages(
             if apart[best] >= TYPICAL_DISTANCE:
                 usages[rows[groups[:, best]]] = usages.max() + 1
     return changes[0], usages
+
+
+def search_for_change(
+    evidence: Evidence, settings: TraceSettings, random: np.random.Generator
+) -> tuple[Change, Bools, Floats]:
+    """Find groups, and test them. Also return the groups, and their distances from the rest."""
+    groups = candidate_groups(evidence.points, evidence.weights, random)
+    apart = distances(evidence.points, evidence.weights, groups)
+    return find_change(evidence, groups, apart, settings.min_effect, random), groups, apart
 
 
 def is_change(change: Change, p_value: float, settings: TraceSettings) -> bool:

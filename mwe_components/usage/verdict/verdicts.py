@@ -61,7 +61,7 @@ class Lines:
 
 
 def without_change(
-    change: Change, settings: TraceSettings, calibrated: bool, caveat: str
+    change: Change, moved: bool, settings: TraceSettings, blind_spot: str
 ) -> Verdict:
     """Tell a stable expression from one of which too little is known."""
     significant, min_effect = change.p_value <= settings.false_discovery_rate, settings.min_effect
@@ -77,13 +77,13 @@ def without_change(
     if change.visible_share > STABLE_SHARE:
         reason = "There are too few independent occurrences, early or late, to rule a change out."
         return Verdict(INSUFFICIENT, reason)
-    if not calibrated:
-        if significant:
-            return Verdict(INSUFFICIENT, "The contexts changed, but by less than --min-effect.")
+    if blind_spot and moved:
+        return Verdict(INSUFFICIENT, f"The contexts changed. {blind_spot}")
+    if blind_spot:
         return Verdict(STABLE, "Nothing that this method sees points to a change of usage.")
     seen = "The contexts drifted, but too little for" if significant else "Nothing points to"
     power = f"A distinct new usage would have shown from a share of {change.visible_share:.0%}."
-    return Verdict(STABLE, f"{seen} a change of usage. {power} {caveat}".strip())
+    return Verdict(STABLE, f"{seen} a change of usage. {power}")
 
 
 def with_change(lines: Lines, courses: Mapping[str, Course]) -> Verdict:

@@ -36,7 +36,9 @@ def test_an_artefact_is_no_change(sentences, name, method, request):
     texts = [ARTEFACTS[name](text, n) if n >= 100 else text for n, text in enumerate(sentences)]
     rows = pd.DataFrame({"text": texts, "date": [1900 + n // 2 for n in range(200)]})
     traced = mwe.trace(rows, targets=["in order to | inorder to"], method=method, jobs=1)
-    assert traced.verdicts["verdict"].tolist() == ["stable"]
+    [row] = traced.verdicts.itertuples()
+    assert row.p_value > 0.05 or row.effect < 0.06
+    assert row.verdict in (["stable"] if method == "encoder" else ["stable", "insufficient"])
 
 
 @pytest.mark.parametrize("counted", [False, True])

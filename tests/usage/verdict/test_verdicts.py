@@ -125,7 +125,7 @@ def test_an_early_stray_is_named_and_does_not_date_the_onset(history):
 
 
 def test_stable_needs_enough_data_and_no_near_miss(history, emerging):
-    assert verdict(history(lambda _: 0, each=4)).verdict == "stable"
+    assert verdict(history(lambda _: 0, each=4, drift=False)).verdict == "stable"
     few = verdict(history(lambda _: 0, range(1900, 1925), each=1))
     assert (few.verdict, "too few" in few.reason) == ("insufficient", True)
     near = verdict(emerging, min_effect=1.1 * verdict(emerging).effect)
@@ -153,11 +153,10 @@ def test_topic_drift_alarms_no_more_often_than_chance_allows(history, share):
     verdicts = trace(rows, targets=[]).verdicts
     # The p-values are uniform, so about one run in twenty has a false discovery.
     assert verdicts["verdict"].isin(["emerged", "faded", "shifted"]).sum() <= 1
-    assert (verdicts["verdict"] == "stable").sum() >= 50
     assert (verdicts["p_value"] <= 0.05).sum() <= 6  # the 97th percentile, for exact p-values
 
 
-def test_a_change_of_topic_in_one_construction_is_stable_with_one_usage():
+def test_a_change_of_topic_in_one_construction_is_no_verdict_and_one_usage():
     rng = random.Random(0)
     eras = [[f"{stem}{letter}" for letter in "abcdefgh"] for stem in ("olden", "modern")]
     rows = [
@@ -165,7 +164,8 @@ def test_a_change_of_topic_in_one_construction_is_stable_with_one_usage():
         for year in range(1900, 2000)
     ]
     result = trace(rows)
-    assert (result.verdicts["verdict"].tolist(), len(result.usages)) == (["stable"], 1)
+    assert (result.verdicts["verdict"].tolist(), len(result.usages)) == (["insufficient"], 1)
+    assert "cannot tell a new sense" in result.verdicts["reason"][0]
 
 
 def test_the_number_of_usages_comes_from_the_data():
@@ -204,7 +204,7 @@ def test_too_little_data_is_insufficient(history, emerging):
 
 def test_one_document_is_no_emergence(history):
     burst = {"id": "burst", "date": 1995, "text": "We have rules in place, and more too. " * 300}
-    assert verdict([*history(lambda _: 0), burst]).verdict == "stable"
+    assert verdict([*history(lambda _: 0, drift=False), burst]).verdict == "stable"
 
 
 @pytest.mark.parametrize(
@@ -212,7 +212,7 @@ def test_one_document_is_no_emergence(history):
     [(0, "new", "1950"), (0.2, "rising", None), (0.8, "steady", None)],
 )
 def test_frequency_is_told_apart_from_usage(history, early_rate, trend, established):
-    rng, rows = random.Random(0), history(lambda _: 0, each=4)
+    rng, rows = random.Random(0), history(lambda _: 0, each=4, drift=False)
     for row in rows:
         if rng.random() >= (early_rate if row["date"] < 1950 else 0.8):
             row["text"] = "Nothing of the kind was said here."

@@ -67,7 +67,7 @@ ENCODER = ContextModel(
     sample_size=1000,
     refining_steps=2,  # with more, a small usage would grow into half of the topics
     reads_spelling=True,
-    calibrated=True,
+    blind_spot="",
     prepare=_choose_encoder,
 )
 ENCODER_OF_FORMAT_1 = ContextModel(_features_of_format_1)
