@@ -117,10 +117,16 @@ def comparisons(data, scratch):
         (*PEER, "conllu_pairs", eltec, peer),
     )
     yield (
-        "tracing `bank` from its file",
+        "tracing `bank` from its file by `lexical`",
         in_session("mwe.trace(sys.argv[1], method='lexical')", bank),
         None,
         None,
+    )
+    yield (
+        "`mwe run` on ungd",
+        (*MWE, "run", ungd, "-o", f"{out}-run"),
+        "gensim's bigrams",
+        gensim(ungd),
     )
     yield "`mwe --help`", (*MWE, "--help"), "`import spacy`", (sys.executable, "-c", "import spacy")
 

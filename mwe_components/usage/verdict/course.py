@@ -6,7 +6,15 @@ import numpy as np
 from scipy.special import xlogy
 
 from ...arrays import Bools, Floats, Ints, run_starts
-from .criteria import ABSENT, ESTABLISHED, LEAST_RISE, LEAST_SUPPORT, MOST_STRAYS, STRAY_SHARE
+from .criteria import (
+    ABSENT,
+    ESTABLISHED,
+    FEWEST_ABSENT,
+    LEAST_RISE,
+    LEAST_SUPPORT,
+    MOST_STRAYS,
+    STRAY_SHARE,
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,8 @@ def _rises(hits: Floats, sizes: Floats, absent: slice, during: slice, support: f
     """Tell whether the share is several times higher `during` some dates, with enough support."""
     own, total = (np.array([each[absent].sum(), each[during].sum()]) for each in (hits, sizes))
     gained = _fitted(own, total).sum() - _fitted(own.sum(), total.sum())
-    return bool(gained >= support and own[1] * total[0] >= LEAST_RISE * own[0] * total[1])
+    steep = own[1] * total[0] >= LEAST_RISE * own[0] * total[1]
+    return bool(steep and gained >= support and total[0] >= FEWEST_ABSENT)
 
 
 def _onset(hits: Floats, sizes: Floats) -> tuple[int, int, int] | None:

@@ -13,6 +13,7 @@ STABLE_SHARE = 1 / 3  # `stable` needs data enough to show a new usage with this
 # When a usage came or went.
 ABSENT, ESTABLISHED = 0.1, 0.9  # its shares in the two states, as fractions of its peak share
 LEAST_SUPPORT = 4.0  # the log likelihood that a change of state must gain
+FEWEST_ABSENT = 4  # documents without it
 STRAY_SHARE = 0.1  # of all lines, which an absent usage may have
 MOST_STRAYS = 1 / 3  # of its own lines, up to which that share may be exceeded by chance
 LEAST_RISE = 4.0  # times its share while absent, which an established usage has
