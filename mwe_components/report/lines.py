@@ -26,7 +26,7 @@ def choose_lines(
     documents = pd.factorize(occurrences["id"])[0]
     sureness = occurrences["probability"].to_numpy(float)
     # Shuffling ties spreads the typical lines over the corpus.
-    lottery = np.random.default_rng(0).random(len(occurrences))
+    draws = np.random.default_rng(0).random(len(occurrences))
     left, right = occurrences["left"].array, occurrences["right"].array
 
     def one_per_document(rows: np.ndarray) -> np.ndarray:
@@ -41,7 +41,7 @@ def choose_lines(
             sure = rows[sureness[rows] >= CONFIDENT]
             earliest = one_per_document(sure[np.argsort(dates[sure], kind="stable")])[:most]
             rest = rows[~np.isin(rows, earliest)]
-            order = np.lexsort((lottery[rest], -sureness[rest].round(2)))
+            order = np.lexsort((draws[rest], -sureness[rest].round(2)))
             pool = one_per_document(rest[order])[: _POOL * most]
             keywords = {word for word in summary.words(number) if "_" not in word}
             texts = zip(left.take(pool).tolist(), right.take(pool).tolist(), strict=True)

@@ -45,15 +45,15 @@ class _Reader:
         documents = words.tokens.documents
         matches = self.finder(words).dated()
         numbers = matches.expressions.codes
-        lottery = pd.util.hash_array(np.array([document.id for document in documents], object))
-        kept = np.flatnonzero(lottery[matches.documents] / 2.0**64 <= self.rates[numbers])
+        draws = pd.util.hash_array(np.array([document.id for document in documents], object))
+        kept = np.flatnonzero(draws[matches.documents] / 2.0**64 <= self.rates[numbers])
         places = pd.Index(numbers[kept] * len(documents) + matches.documents[kept])
         kept = kept[~places.duplicated()]
         matches, numbers = matches[kept], numbers[kept]
 
         periods = self.periods.of([document.date or self.periods.start for document in documents])
         keys = numbers * self.periods.count + periods[matches.documents]
-        for slot in self._slots(matches, (lottery % _VALUES).astype(np.int8)[matches.documents]):
+        for slot in self._slots(matches, (draws % _VALUES).astype(np.int8)[matches.documents]):
             keys = keys * _VALUES + slot
         return np.sort(keys)
 

@@ -11,6 +11,7 @@ from ..arrays import Floats, Ints
 from ..arrays.sparse import summing
 from ..corpus.dates.periods import Periods
 from ..errors import MweError
+from ..matching.column import Column
 from ..matching.lexicon import fold
 from .context.models import Method
 from .fit.fitting import fit_best, random_starts, refine
@@ -58,7 +59,7 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
     if settings.usages is not None and settings.usages < len(names):
         raise MweError(f"The examples name {len(names)} usages of {expression!r}: raise --usages.")
     spelling = sample.contexts.commonest_spelling() if method.model.reads_spelling else ""
-    contexts = sample.contexts.spelled([spelling], np.zeros(len(rows), int))
+    contexts = sample.contexts.spelled(Column.filled(spelling, len(rows)))
     features = method(contexts)
     prepared = PreparedSample.of(sample, features, anchors, periods, method)
     ticks, tested = periods.ticks(rows["date"].to_numpy()), prepared.tested

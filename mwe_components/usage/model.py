@@ -65,9 +65,9 @@ class UsageModel:
         rows = np.flatnonzero(np.diff(table.name_bounds)[numbers] > 1)  # the others have no choice
         if len(rows):
             contexts = Contexts.around(matches[rows], self.method.window)
-            present, places = np.unique(numbers[rows], return_inverse=True)
-            spellings = [table.classifiers[number].spelling for number in present.tolist()]
-            features = self.method(contexts.spelled(spellings, places))
+            if self.method.model.reads_spelling:
+                contexts = contexts.spelled(table.spellings[numbers[rows]].compact())
+            features = self.method(contexts)
             scores[rows] += table.scores(features, numbers[rows])
         probabilities, _ = normalise(scores)
         labels = table.names[table.name_bounds[numbers] + probabilities.argmax(axis=1)]
@@ -163,6 +163,7 @@ class _Table:
         self.numbers = {name: number for number, name in enumerate(classifiers)}
         self.folded = {fold(name): name for name in classifiers}
         self.names = Column.of(name for each in self.classifiers for name in each.usages)
+        self.spellings = Column.of(each.spelling for each in self.classifiers)
         self.name_bounds = bounds_of([len(each.usages) for each in self.classifiers])
         width = int(np.diff(self.name_bounds).max(initial=1))
         self.priors = np.full((len(classifiers), periods, width), -np.inf)

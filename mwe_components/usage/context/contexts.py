@@ -122,10 +122,9 @@ class Contexts:
         counts = Counter(match.strip() for _, match, _ in self.texts())
         return min(counts, key=lambda text: (-counts[text], len(text), text))
 
-    def spelled(self, spellings: Sequence[str], numbers: Ints) -> "Contexts":
-        """Add the column `spelling`, given the number of each occurrence's expression."""
-        column = Column.of(spellings)[numbers]
-        return replace(self, occurrences={**self.occurrences, "spelling": column})
+    def spelled(self, spellings: Column) -> "Contexts":
+        """Add the column `spelling`: the commonest one of each occurrence's expression."""
+        return replace(self, occurrences={**self.occurrences, "spelling": spellings})
 
     def texts(self) -> list[Snippet]:
         """Return the text before, of and after each occurrence."""

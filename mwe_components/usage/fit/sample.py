@@ -103,8 +103,8 @@ class Sampler:
         # A document's later occurrences wait until every other document has had its turn.
         ranks = rows.groupby([matches.expressions.codes, documents]).cumcount()
         salt = pd.util.hash_array(starts + (self.method.settings.seed << 32) % 2**63)
-        lottery = pd.util.hash_array(rows["document"].to_numpy() ^ salt) / 2.0**64
-        rows["priority"] = (ranks + lottery) / rows["weight"]
+        draws = pd.util.hash_array(rows["document"].to_numpy() ^ salt) / 2.0**64
+        rows["priority"] = (ranks + draws) / rows["weight"]
         if self.labels:
             names = matches.expressions.compact().map(plain_name).to_list()
             places = zip(names, ids[documents], starts.tolist(), strict=True)
@@ -117,15 +117,15 @@ class Sampler:
     def _keep(self, rows: pd.DataFrame) -> Ints:
         """Choose rows. What one shard drops, the whole corpus would drop too."""
         settings, size = self.method.settings, self.method.model.sample_size
-        if settings.max_per_year is None and size is None:
-            return np.arange(len(rows))
         expressions, priorities = pd.factorize(rows["expression"])[0], rows["priority"].to_numpy()
-        if settings.max_per_year is None:
-            ranks = _ranks(expressions * self.periods.count + rows["period"].to_numpy(), priorities)
-            kept = _ranks(expressions, priorities, ranks) < (size or 0)
-        else:
+        if settings.max_per_year is not None:
             years = rows["date"].dt.year.to_numpy()
             kept = _ranks(expressions * 10_000 + years, priorities) < settings.max_per_year
+        elif size is not None:
+            ranks = _ranks(expressions * self.periods.count + rows["period"].to_numpy(), priorities)
+            kept = _ranks(expressions, priorities, ranks) < size
+        else:
+            return np.arange(len(rows))
         return np.flatnonzero(kept | (rows["usage"] != ""))
 
 

@@ -8,7 +8,7 @@ from .change import Change, Evidence, find_change
 from .criteria import TYPICAL_DISTANCE
 from .groups import candidate_groups, distances
 
-MOST_USAGES = 5
+_MOST_USAGES = 5
 
 
 def split_usages(
@@ -20,12 +20,12 @@ def split_usages(
     changes. Where nothing changed, a split must be between clearly different senses.
     """
     usages = np.zeros(len(evidence.ticks), int)
+    if not len(usages):
+        return Change(), usages
     changes: list[Change] = []
     waiting = [np.arange(len(usages))]
-    while waiting and (not changes or usages.max() + 1 < (settings.usages or MOST_USAGES)):
+    while waiting and (not changes or usages.max() + 1 < (settings.usages or _MOST_USAGES)):
         part = evidence[rows := waiting.pop(0)]
-        if not len(rows):
-            return Change(), usages
         change, groups, apart = search_for_change(part, settings, random)
         changes.append(change)
         if is_change(change, change.p_value, settings) and change.group is not None:
