@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 import mwe_components as mwe
-from mwe_components.discovery.measures import measure
+from mwe_components.discovery.measures import Resources, measure
 from mwe_components.discovery.plan import Plan
 from mwe_components.discovery.thesaurus.loading import load_thesaurus, thesaurus_for
 from mwe_components.evaluation.gold_lists import comparable, read_gold
@@ -57,7 +57,7 @@ class List(NamedTuple):
         settings = DiscoverySettings(patterns=[self.pattern], max_length=2)
         thesaurus = load_thesaurus(self.thesaurus, None) or thesaurus_for(corpus, None, workers)
         plan = Plan.for_corpus(corpus, PATTERNS, settings)
-        [measured] = measure(corpus, plan, thesaurus, settings, workers)
+        [measured] = measure(corpus, plan, Resources(thesaurus), settings, workers)
         gold = set(comparable(read_gold(data / "ranking" / self.gold)))
         expressions = comparable(measured.columns["expression"].to_pylist())
         return measured, np.array([expression in gold for expression in expressions])

@@ -15,7 +15,7 @@ LAYERS = [
     "pipeline",
     "evaluation",
     "discovery usage",
-    "diagnostics",
+    "diagnostics frequency",
     "semantics",
     "corpus",
     "matching",
@@ -32,7 +32,7 @@ STATISTICS = [
     "usage/verdict/course.py",
     "usage/verdict/groups.py",
     "usage/fit/mixture.py",
-    "usage/verdict/trend.py",
+    "frequency/trends.py",
 ]
 
 

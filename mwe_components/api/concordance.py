@@ -53,7 +53,7 @@ def concordance(
         raise MweError("Name an expression to look for, with --target.")
     own_patterns, workers = DiscoverySettings.pick(options).definitions, Workers.of(options)
     with as_corpus(source, options) as corpus:
-        search = Search.plan(corpus, settings.targets, settings, own_patterns, workers)
+        search = Search.plan(corpus, settings.targets, settings, own_patterns)
         lines = pd.concat(workers.map(partial(_lines, search.find), corpus.shards, "Searching"))
     return lines.sort_values("date", kind="stable", ignore_index=True)
 

@@ -6,6 +6,8 @@ from ..corpus.inputs import Source
 from ..corpus.store.writing import as_corpus
 from ..discovery.candidates import check_order, rank
 from ..discovery.examples import find_examples
+from ..discovery.lexicon import lexicon_for, read_lexicon
+from ..discovery.measures import Resources
 from ..discovery.plan import Plan
 from ..discovery.thesaurus.loading import load_thesaurus, thesaurus_for
 from ..matching.patterns import known_patterns
@@ -16,6 +18,7 @@ from ..settings import (
     CorpusSettings,
     DiagnosticsSettings,
     DiscoverySettings,
+    LexiconSettings,
     gather,
     shows_settings,
 )
@@ -25,13 +28,13 @@ from .discovery_result import Discovery
 
 @shows_settings
 def discover(source: Source, **keywords: Unpack[DiscoverOptions]) -> Discovery:
-    """Count and rank the multiword expressions of a corpus.
+    """Count and rank the multiword expressions of a corpus, and find their trends.
 
     Args:
         source: Files, folders, a store, a DataFrame or Docs.
 
     Returns:
-        The tables `candidates`, best first, and `examples`.
+        The tables `candidates`, best first, `examples` and, for a dated corpus, `trends`.
 
     Example:
         candidates = mwe.discover("corpus/sotu.jsonl", min_count=10).candidates
@@ -43,10 +46,14 @@ def discover(source: Source, **keywords: Unpack[DiscoverOptions]) -> Discovery:
     check_order(settings.rank_by, bool(extras.diagnostics))
     vocab = named_vocab(extras)
     thesaurus = load_thesaurus(settings.thesaurus, reading.encoding)
+    lexicon = LexiconSettings.pick(options)
+    entries = read_lexicon(lexicon.lexicon, reading.encoding)
     with as_corpus(source, options) as corpus:
         plan = Plan.for_corpus(corpus, known, settings)
         thesaurus = thesaurus or thesaurus_for(corpus, settings.thesaurus, workers)
         vectors = vectors_for(corpus, vocab, workers) if extras.diagnostics else None
-        candidates, notes = rank(corpus, plan, thesaurus, settings, workers, vectors)
-        record = provenance(corpus, reading, extras, settings) | notes
-        return Discovery(candidates, find_examples(corpus, plan, candidates, workers), record)
+        resources = Resources(thesaurus, lexicon_for(lexicon.lexicon, entries, corpus.lang))
+        candidates, trends, notes = rank(corpus, plan, resources, settings, workers, vectors)
+        record = provenance(corpus, reading, extras, lexicon, settings) | notes
+        examples = find_examples(corpus, plan, candidates, workers)
+        return Discovery(candidates, examples, record, trends)

@@ -1,12 +1,14 @@
 """What discovery returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..discovery.top_candidates import top_candidates
+from ..discovery.trends.table import COLUMNS as TREND_COLUMNS
 from ..errors import MweError
 from ..output.csv_files import read_csv, write_csv
 from ..output.records import read_record, staged
@@ -16,25 +18,32 @@ from ..output.row_selection import select_rows
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TABLES = ("candidates", "examples")
+
+def _names(record: dict[str, Any]) -> list[str]:
+    """List the tables. Only a dated corpus has trends."""
+    return ["candidates", "examples", *["trends"] * (record.get("trends_tested") is not None)]
 
 
 @dataclass(frozen=True, eq=False)
 class Discovery:
-    """Ranked candidates, lines for the best of them, and a record of how they were made."""
+    """Ranked candidates, lines for the best, a record of how they were made, and their trends."""
 
     candidates: pd.DataFrame
     examples: pd.DataFrame
     record: dict[str, Any]
+    trends: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=TREND_COLUMNS))
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> "Discovery":
         """Read what `save` wrote."""
         record = read_record(Path(folder), "discover")
-        return cls(**{n: read_csv(Path(folder, f"{n}.csv")) for n in TABLES}, record=record)
+        tables = {name: read_csv(Path(folder, f"{name}.csv")) for name in _names(record)}
+        if "form" not in tables["candidates"]:  # results of 0.1
+            tables["candidates"]["form"] = tables["candidates"]["expression"]
+        return cls(**tables, record=record)
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write `candidates.csv`, `examples.csv` and `discover.json`."""
+        """Write `candidates.csv`, `examples.csv`, `discover.json` and any `trends.csv`."""
         with staged(Path(folder), "discover.json", self.record) as scratch:
             for name, table in self.tables.items():
                 write_csv(table, scratch / f"{name}.csv")
@@ -42,7 +51,7 @@ class Discovery:
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables by name."""
-        return {name: getattr(self, name) for name in TABLES}
+        return {name: getattr(self, name) for name in _names(self.record)}
 
     def concordance(self, expression: str) -> pd.DataFrame:
         """Return the example lines of one of the best candidates."""
@@ -53,7 +62,8 @@ class Discovery:
         from ..report.figures import candidates_figure
 
         table = self.candidates
-        best = (table if pattern is None else table[table["pattern"] == pattern]).head(top)
+        best = top_candidates(table if pattern is None else table[table["pattern"] == pattern], top)
+        best = best.head(top)
         if best.empty:
             raise MweError(f"There is no {f'{pattern} ' if pattern else ''}candidate to plot.")
         measure = self.record["settings"]["rank_by"]

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats
+from ..arrays.significance import q_values
 from ..corpus.dates.periods import Periods
 from ..corpus.files.target_lists import read_targets
 from ..corpus.inputs import Source
@@ -18,18 +20,22 @@ from ..corpus.store.writing import as_corpus
 from ..corpus.tokenize.annotator import load_pipeline
 from ..diagnostics.occurrences import idiomatic, score_occurrences, usage_means
 from ..diagnostics.passages import Space
+from ..discovery.lexicon import lexicon_for, read_lexicon
 from ..errors import MweError, NothingToTrace
+from ..frequency.targets import target_trends
 from ..matching.matches import Find
 from ..output.records import provenance
 from ..parallel.workers import Workers
 from ..pipeline.export import build_pipeline
-from ..scan.fragments import group_fragments
-from ..scan.search import Search
+from ..scan.ranking import rank_findings
+from ..scan.scanning import Scan, for_scan, labels_only_fitted
+from ..scan.search import Search, needs_scan
 from ..semantics.vectors import WordVectors, named_vocab, vectors_for
 from ..settings import (
     CorpusSettings,
     DiagnosticsSettings,
     DiscoverySettings,
+    LexiconSettings,
     TraceSettings,
     gather,
     shows_settings,
@@ -43,7 +49,6 @@ from ..usage.fit.sample import Sampler
 from ..usage.model import UsageModel
 from ..usage.occurrences import in_order_of, label_corpus
 from ..usage.results import findings_of, timeline_table, usage_table, verdict_table
-from ..usage.verdict.change import q_values
 from ..usage.verdict.splitting import is_change
 from .trace_result import Trace
 
@@ -75,14 +80,22 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
     labels = read_labels(Path(settings.examples), reading.encoding) if settings.examples else None
     own_patterns = DiscoverySettings.pick(options).definitions
     extras, targets = DiagnosticsSettings.pick(options), [*settings.targets, *listed]
-    vocab = named_vocab(extras)
+    vocab, known = named_vocab(extras), LexiconSettings.pick(options)
+    entries = read_lexicon(known.lexicon, reading.encoding)
     with as_corpus(source, options) as corpus:
         periods = _periods(corpus, settings.period, bool(targets), bool(extras.diagnostics))
         named = reading.lang or reading.model
         method = method.prepared(corpus.lang, "" if named else _some_words(corpus))
-        search = Search.plan(corpus, targets, settings, own_patterns, workers)
+        scan = None
+        if needs_scan(corpus, targets, settings):
+            scan = Scan.of(
+                corpus, lexicon_for(known.lexicon, entries, corpus.lang), method, workers
+            )
+            targets, method = scan.units.index.tolist(), for_scan(method)
+        search = Search.plan(corpus, targets, settings, own_patterns)
         sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
-        sample = sampler.draw(corpus, workers)
+        sample, mentions = sampler.draw(corpus, workers)
+        trends = target_trends(mentions, corpus.words_by_date)
         absent = search.check_found(set(sample.rows["expression"]))
         if labels is not None:
             nlp = load_pipeline(reading.model, corpus.lang)
@@ -95,20 +108,23 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
         model = UsageModel(
             method, periods, annotation, {each.expression: each.classifier for each in fits}
         )
-        record = provenance(corpus, reading, extras, method.settings)
-        record |= {"periods": asdict(periods), "screened": search.screened, "absent": absent}
-        traced = _tabulate(corpus, search, model, fits, workers, record)
-        if not extras.diagnostics:
-            return traced
-        vectors = vectors_for(corpus, vocab, workers)
-        return _diagnosed(traced, corpus, search.find, periods, vectors, workers)
+        record = provenance(corpus, reading, extras, known, method.settings)
+        record |= {"periods": asdict(periods), "absent": absent}
+        record |= scan.record if scan else {"screened": 0}
+        traced = _tabulate(corpus, search, scan, model, fits, trends, workers, record)
+        if extras.diagnostics:
+            vectors = vectors_for(corpus, vocab, workers)
+            traced = _diagnosed(traced, corpus, search.find, periods, vectors, workers)
+        return replace(traced, occurrences=traced.occurrences.drop(columns=["place", "weight"]))
 
 
 def _tabulate(
     corpus: Corpus,
     search: Search,
+    scan: Scan | None,
     model: UsageModel,
     fitted: Sequence[FittedExpression],
+    trends: pd.DataFrame,
     workers: Workers,
     record: dict[str, Any],
 ) -> Trace:
@@ -121,20 +137,22 @@ def _tabulate(
     snippets &= sum(corpus.words_by_date.values()) < _LONGEST_SNIPPET * total
     words = None if snippets else _words_by_period(corpus, periods)
     method, p_values = model.method, np.array([each.change.p_value for each in fitted])
-    adjusted = q_values(p_values, max(search.screened, len(fitted)))
+    adjusted = q_values(p_values, max(record["screened"], len(fitted)))
     model = model.only(
         each.expression
         for each, q_value in zip(fitted, adjusted, strict=True)
-        if not search.screened or is_change(each.change, q_value, method.settings)
+        if not scan or is_change(each.change, q_value, method.settings)
     )
-    occurrences = label_corpus(corpus, search.find, model, workers)
-    findings = findings_of(fitted, adjusted, occurrences, method, periods)
-    verdicts = verdict_table(findings, method, periods, words)
-    labelled = verdicts["expression"].isin(model.classifiers)
-    if search.screened:
-        groups = group_fragments(verdicts, occurrences)
-        verdicts = verdicts[~labelled | verdicts["expression"].isin(groups)].reset_index(drop=True)
-        verdicts["fragments"] = [", ".join(groups.get(name, ())) for name in verdicts["expression"]]
+    chosen = [each for each in fitted if each.expression in model.classifiers]
+    sampled = bool(scan) and labels_only_fitted(chosen)
+    lines = pd.concat([fitted[0].lines[:0], *(each.lines for each in chosen)])
+    occurrences = label_corpus(corpus, search.find, model, lines, workers, only_fitted=sampled)
+    findings = findings_of(fitted, adjusted, occurrences, method, periods, sampled=sampled)
+    verdicts = verdict_table(findings, method, None if snippets else trends)
+    if scan:
+        fits = {each.expression: each for each in fitted}
+        verdicts = rank_findings(verdicts, fits, scan.units, occurrences)
+        record = record | {"sampled": sampled}
     model = model.only(name for name in verdicts["expression"] if name in model.classifiers)
     by_name = {finding.fitted.expression: finding for finding in findings}
     listed = [by_name[name] for name in verdicts["expression"]]
@@ -191,7 +209,7 @@ def _diagnosed(
         traced,
         verdicts=traced.verdicts.assign(idiomatic=idiomatic(traced.verdicts, scored)),
         usages=traced.usages.join(usage_means(scored), on=["expression", "usage"]),
-        occurrences=scored.drop(columns="weight"),
+        occurrences=scored,
     )
 
 

@@ -89,4 +89,4 @@ class Trace:
     def _repr_html_(self) -> str:
         from ..report.page import render_findings
 
-        return render_findings(summaries_of(self.tables, self.record), self.record["screened"])
+        return render_findings(summaries_of(self.tables, self.record), self.record)

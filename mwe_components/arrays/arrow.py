@@ -1,12 +1,13 @@
 """Moving between Arrow's strings and NumPy's arrays."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from . import Bools, Ints
+from . import Bools, Ints, bounds_of
 
 
 def bytes_of(strings: pa.Array) -> tuple[Ints, Ints]:
@@ -45,3 +46,13 @@ def among(words: pa.Array, chosen: Iterable[str]) -> Bools:
 def places_in(words: pa.Array, vocabulary: pa.Array) -> Ints:
     """Return each word's place in a vocabulary, or −1."""
     return pc.index_in(words, vocabulary).fill_null(-1).to_numpy()
+
+
+def list_with_counts(texts: pa.Array, counts: Ints, owners: Ints, size: int) -> pa.Array:
+    """Write "one (3); two (1)" for each of `size` rows that owns any. The owners are in order."""
+    text = partial(pa.scalar, type=pa.large_string())
+    numbers = pa.array(counts).cast(pa.large_string())
+    entries = pc.binary_join_element_wise(texts, text(" ("), numbers, text(")"), text(""))
+    sizes = np.bincount(owners, minlength=size)
+    lists = pa.LargeListArray.from_arrays(bounds_of(sizes), entries, mask=pa.array(sizes == 0))
+    return pc.binary_join(lists, text("; "))

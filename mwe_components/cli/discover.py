@@ -22,17 +22,41 @@ def discover(inputs: Inputs, output: Output, **options: Any) -> None:
 
 
 def summarise_discovery(discovery: "mwe.Discovery") -> str:
-    """Say what was counted, and name each pattern's best candidates."""
+    """Name the first trends of each kind, and each pattern's best candidates."""
     from ..discovery.top_candidates import top_candidates  # `mwe --help` imports this module
 
     candidates, record = discovery.candidates, discovery.record
-    lines = [f"Ranked {len(candidates):,} candidates from {record['corpus']['words']:,} words."]
+    lines = _trends(discovery)
+    lines += [f"Ranked {len(candidates):,} candidates from {record['corpus']['words']:,} words."]
     top = top_candidates(candidates, _NAMED)
     for pattern in record["patterns"]:
-        best = top["expression"][top["pattern"] == pattern]
+        best = top["form"][top["pattern"] == pattern]
         none = f"none occurs {record['settings']['min_count']} times (--min-count)"
         lines.append(f"  {pattern}: {printable(', '.join(best)) or none}")
     return "\n".join([*lines, _coverage(record["thesaurus"])])
+
+
+def _trends(discovery: "mwe.Discovery") -> list[str]:
+    from ..frequency.trends import TRENDS
+    from ..report.findings import trend_count
+
+    if (tested := discovery.record.get("trends_tested")) is None:
+        return []
+    lines, top = (
+        [trend_count(discovery.trends, tested)],
+        discovery.trends.groupby("trend").head(_NAMED),
+    )
+    for trend in TRENDS:
+        rows = top[top["trend"] == trend].fillna({"established": "", "replaces": ""})
+        named = []
+        for form, date, old in zip(
+            rows["form"], rows["established"], rows["replaces"], strict=True
+        ):
+            notes = ", ".join(filter(None, [date, old and f"for {old}"]))
+            named.append(f"{form} ({notes})" if notes else form)
+        if named:
+            lines.append(f"  {trend}: {printable(', '.join(named))}")
+    return lines
 
 
 def _coverage(thesaurus: dict[str, Any] | None) -> str:

@@ -31,8 +31,8 @@ def summarise_results(
     from ..output.records import read_record  # `mwe --help` imports this module
 
     record = read_record(folder, "report")
-    lines = [summarise_discovery(discovery)] if discovery else []
-    lines += [summarise_trace(trace)] if trace else []
+    lines = [summarise_trace(trace)] if trace else []
+    lines += [summarise_discovery(discovery)] if discovery else []
     lines += record["shortened"]["files"]
     others = "results.xlsx" + " and figures/" * ("figures" in record["files"])
     lines += [f"The tables are in {folder}, with {others}", f"Open {folder / 'report.html'}"]

@@ -9,7 +9,7 @@ import mwe_components as mwe
 from ..report.text import printable
 from .options import Inputs, Output, with_settings
 
-_FINDINGS, _WORDS = 6, 6
+_FINDINGS, _WORDS = 10, 6
 
 
 @with_settings("trace")
@@ -26,12 +26,12 @@ def summarise_trace(result: "mwe.Trace") -> str:
     from ..report import findings, summaries  # `mwe --help` imports this module
 
     told = summaries.summaries_of(result.tables, result.record)
-    lines = [findings.overview(told, result.record["screened"])]
+    lines = [findings.overview(told, result.record)]
     for summary in [summary for summary in told if summary.is_flagged][:_FINDINGS]:
-        finding = (
-            f"{summary.expression}: {findings.headline(summary)} {findings.certainty(summary)}"
-        )
+        finding = f"{summary.title}: {findings.headline(summary)} {findings.certainty(summary)}"
         lines.append(f"  {printable(finding)}")
+        if construction := summary.verdict.get("construction"):
+            lines[-1] += f" From {construction}."
         if words := summary.words(summary.changed or 0)[:_WORDS]:
             lines.append(f"    with: {printable(', '.join(words))}")
     return "\n".join(lines)

@@ -20,6 +20,7 @@ from .profiles import profile
 
 MEASURES = ["compositionality", "incongruence"]
 
+_KEY = ["expression", "place"]
 _OCCURRENCES_AT_ONCE = 20_000
 
 
@@ -31,22 +32,15 @@ def score_occurrences(
     periods: Periods,
     workers: Workers,
 ) -> pd.DataFrame:
-    """Add `MEASURES` and a `weight` to a table of all the dated occurrences of its expressions.
-
-    Each expression's rows must be in the order of the corpus.
-    """
-    codes, expressions = pd.factorize(occurrences["expression"])
-    values = np.empty((len(occurrences), 3))
-    if len(occurrences):
-        finder = _Finder(find, {name: number for number, name in enumerate(expressions)}, periods)
-        profiles = profile(
-            corpus, space, finder, len(expressions), workers, finder.eras, periods.count
-        )
-        score = partial(_score, finder, space, profiles.literal())
-        parts = workers.map(score, corpus.shards, "Scoring occurrences")
-        numbers, found = map(np.concatenate, zip(*parts, strict=True))
-        values[np.argsort(codes, kind="stable")] = found[np.argsort(numbers, kind="stable")]
-    return occurrences.assign(**dict(zip([*MEASURES, "weight"], values.T, strict=True)))
+    """Add `MEASURES` to a table of dated occurrences, which has the `place` of each."""
+    expressions = occurrences["expression"].unique()
+    if not len(expressions):
+        return occurrences.assign(**dict.fromkeys(MEASURES, np.nan))
+    finder = _Finder(find, {name: number for number, name in enumerate(expressions)}, periods)
+    profiles = profile(corpus, space, finder, len(expressions), workers, finder.eras, periods.count)
+    score = partial(_score, finder, space, profiles.literal())
+    scores = pd.concat(workers.map(score, corpus.shards, "Scoring occurrences"))
+    return occurrences.merge(scores.drop_duplicates(_KEY), "left", _KEY)
 
 
 def usage_means(scored: pd.DataFrame) -> pd.DataFrame:
@@ -99,19 +93,21 @@ class _Finder:
         return eras
 
 
-def _score(finder: _Finder, space: Space, literal: Literal, shard: Shard) -> tuple[Ints, Floats]:
+def _score(finder: _Finder, space: Space, literal: Literal, shard: Shard) -> pd.DataFrame:
     words = Words.of(shard.load())
     matches = finder.find(words).dated()
     matches = matches[matches.expressions.isin(finder.numbers)]
     numbers = matches.expressions.look_up(finder.numbers)
+    keys = pd.DataFrame(
+        {"expression": matches.expressions.to_series(), "place": shard.places(matches)}
+    )
     if not len(matches):
-        return numbers, np.empty((0, 3))
+        return keys
     passages = Passages.of(words, space)
     sentences, own = passages.locate(matches.members)
-    eras, values = finder.eras(words)[matches.documents], np.empty((len(matches), 3))
+    eras, values = finder.eras(words)[matches.documents], np.empty((len(matches), 2))
     for low in range(0, len(matches), _OCCURRENCES_AT_ONCE):
         rows = slice(low, low + _OCCURRENCES_AT_ONCE)
         contexts = passages.topics[sentences[rows]] - own[rows] @ space.terms
         values[rows, 0], values[rows, 1] = literal.judge(numbers[rows], contexts, eras[rows])
-    values[:, 2] = words.tokens.weights[matches.documents]
-    return numbers, values
+    return keys.assign(**dict(zip(MEASURES, values.T, strict=True)))

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import MutableMapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,20 +21,21 @@ from ..semantics.vectors import WordVectors
 from ..settings import DiscoverySettings
 from .association import MEASURES
 from .counting.disk_columns import DiskColumns
-from .measures import SHARES, SUMS, measure
+from .measures import SHARES, SUMS, Resources, measure
 from .plan import Plan
 from .thesaurus.rivals import Coverage
-from .thesaurus.synonym_sets import Thesaurus
+from .trends.table import TrendTable
 
 logger = logging.getLogger(__name__)
 
 # Columns that describe a candidate, and in which more is not better.
-DESCRIPTIONS = ("dispersion", "fragment", *SHARES)
+DESCRIPTIONS = ("dispersion", "fragment", "adjacent", *SHARES, "debris", "foreign")
 SCORES = ("score", *SUMS, *MEASURES, "m_b", "m_s", "m_z", "m_ze", "fixedness", *DESCRIPTIONS)
 # Each diagnostic, and the sign that makes more of it more idiomatic.
 DIAGNOSTICS = {"compositionality": -1, "semantic_incongruence": 1}
-_TEXT = ("expression", "pattern", "rivals")
+_TEXT = ("expression", "pattern", "form", "rivals", "variants", "variant_of")
 _COLUMNS = ("expression", "pattern", "length", *SCORES, "rivals")
+_COLUMNS += ("form", "listed", "variants", "variant_of")
 
 
 def check_order(column: str, diagnostics: bool) -> None:
@@ -48,20 +50,25 @@ def check_order(column: str, diagnostics: bool) -> None:
 def rank(
     corpus: Corpus,
     plan: Plan,
-    thesaurus: Thesaurus | None,
+    resources: Resources,
     settings: DiscoverySettings,
     workers: Workers,
     vectors: WordVectors | None = None,
-) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Return the table, and for the run's record its patterns and the thesaurus's coverage.
+) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]:
+    """Return the candidates, the trends, and notes for the run's record.
 
-    With vectors, the table also has the diagnostics.
+    With vectors, the candidates also have the diagnostics. Trends need two dates or more.
     """
-    classes = None if vectors is None else NounClasses(vectors, corpus.lang)
+    if vectors is not None:
+        resources = replace(resources, classes=NounClasses(vectors, corpus.lang))
+    thesaurus, dated = resources.thesaurus, len(corpus.words_by_date) > 1
+    trends = TrendTable(thesaurus, workers)
     lists: list[MutableMapping[str, Any]] = []
     patterns, coverage = [], Coverage()
     with TemporaryDirectory(prefix="mwe-") as scratch:
-        for each in measure(corpus, plan, thesaurus, settings, workers, classes):
+        for each in measure(corpus, plan, resources, settings, workers, over_time=dated):
+            if dated:
+                trends.add(each)
             folder = Path(scratch, str(len(lists)))
             lists.append(DiskColumns(folder, each.columns) if corpus.is_large else each.columns)
             patterns.append(each.counts.pattern)
@@ -77,7 +84,13 @@ def rank(
     for absent in sorted({*settings.patterns} - {*patterns}):
         logger.warning(f"The pattern {absent} does not occur in the corpus.")
     covered = None if thesaurus is None else coverage.record(thesaurus.name, corpus.lang)
-    return table, {"patterns": list(dict.fromkeys(patterns)), "thesaurus": covered}
+    notes = {
+        "patterns": list(dict.fromkeys(patterns)),
+        "thesaurus": covered,
+        "lexicon": resources.lexicon and resources.lexicon.name,
+        "trends_tested": trends.tested if dated else None,
+    }
+    return table, trends.finish(), notes
 
 
 def _ordered(
@@ -95,6 +108,9 @@ def _ordered(
             kind = pa.large_string()
             texts = [pa.nulls(size, kind) if part is None else part for part, size in given]
             return pa.chunked_array(texts, kind).to_pandas().array
+        if name == "listed":
+            parts = [pa.nulls(size, pa.bool_()) if part is None else part for part, size in given]
+            return pd.BooleanDtype().__from_arrow__(pa.chunked_array(parts, pa.bool_()))
         parts = [np.full(size, np.nan) if part is None else part for part, size in given]
         return np.concatenate(parts) if parts else np.empty(0)
 

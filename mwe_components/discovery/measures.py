@@ -1,8 +1,8 @@
 """Counting a corpus's candidates, and gathering all the evidence on each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Floats
-from ..arrays.arrow import flags
+from ..arrays import Bools, Floats, Ints
+from ..arrays.arrow import places_in
 from ..corpus.store.corpus import Corpus, Shard
 from ..diagnostics.noun_classes import NounClasses
 from ..matching.patterns import NGRAM, Pattern
@@ -20,109 +20,178 @@ from ..matching.words import Words
 from ..parallel.workers import Workers
 from ..settings import DiscoverySettings
 from .association import MEASURES, m_b
+from .counting.bigram_lemmas import Lemmas, find_lemmas
 from .counting.counts import Counts
 from .counting.ngram_counts import count_ngrams
 from .counting.pair_counts import count_pairs
 from .counting.streams import Stream, Streams, join_words
 from .evidence import dispersion, fragment, surprise
+from .lexicon import Lexicon
 from .plan import Plan
-from .score import score, terms_of
-from .thesaurus.rivals import Coverage, substitute
+from .score import is_complete, score, terms_of
+from .thesaurus.rivals import Coverage, describe_rivals, substitute
 from .thesaurus.synonym_sets import Thesaurus
+from .variants import best_of_entry, entries_of, variant_columns
+from .word_evidence import WordEvidence
+from .wording import ngram_wording, pair_wording
 
 SUMS = ("count", "documents")
-SHARES = ("adjacent", "capitalised", "furniture")
+SHARES = ("closing", "capitalised", "furniture")
+_FREQUENT_FUNCTION_WORD = 0.001  # of all words. "The" and "is" have no inflected variants
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What candidates are compared with, besides the corpus."""
+
+    thesaurus: Thesaurus | None = None
+    lexicon: Lexicon | None = None
+    classes: NounClasses | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """The candidates of one pattern and length: their columns, and the terms of their `score`."""
+    """The candidates of one pattern and length: their columns, and the terms of their `score`.
 
+    `lemmas` has a row of lemma numbers for each, and `entries` the row that it is a variant of.
+    """
+
+    streams: Streams
     counts: Counts
     columns: dict[str, Any]
     terms: dict[str, Floats]
     coverage: Coverage
+    lemma_names: pa.Array
+    lemmas: Ints
+    entries: Ints
+    word_evidence: WordEvidence | None
+
+    @cached_property
+    def complete(self) -> Bools:
+        """Which candidates are whole phrases, as far as the corpus shows."""
+        return is_complete(self.terms)
 
 
 def measure(
     corpus: Corpus,
     plan: Plan,
-    thesaurus: Thesaurus | None,
+    resources: Resources,
     settings: DiscoverySettings,
     workers: Workers,
-    classes: NounClasses | None = None,
+    *,
+    over_time: bool = False,
 ) -> Iterator[Measured]:
-    """Count and score the planned n-grams and pairs, reading each shard once."""
-
-    def measured(counts: Counts) -> Measured:
-        pattern, coverage = plan.known.get(counts.pattern), Coverage()
-        columns = _columns(streams, counts, settings)
-        if thesaurus is not None and counts.pairs is not None:
-            more, coverage = substitute(counts.pairs, pattern, thesaurus, corpus.lang, workers)
-            columns |= more
-        of_verbs = pattern is not None and "VERB" in pattern.first
-        if classes and (pairs := counts.pairs) and pattern and _has_object(pattern):
-            columns["semantic_incongruence"] = classes.incongruence(
-                pairs.lemmas, pairs.table, pairs.first, pairs.second
-            )
-        terms = terms_of(columns | _spelling(streams, counts, of_verbs), of_verbs)
-        return Measured(counts, columns | {"score": score(terms)}, terms, coverage)
-
+    """Count and score the planned n-grams, shortest first, and then the pairs."""
     with TemporaryDirectory(prefix="mwe-") as scratch:
         tasks = [(shard, Path(scratch, str(number))) for number, shard in enumerate(corpus.shards)]
-        scanned = workers.map(partial(_scan, plan), tasks, "Reading shards")
-        streams = Streams.of(list(scanned), corpus.lang)
+        scanned = workers.map(partial(_scan, plan, over_time), tasks, "Reading shards")
+        streams = Streams.of(list(scanned), corpus)
+        measurer = _Measurer(streams, plan, resources, settings, workers)
         if plan.ngrams:
-            ngrams = count_ngrams(streams, settings.max_length, settings.min_count, workers)
-            yield from map(measured, ngrams)
-        yield from map(measured, count_pairs(streams, plan.known, settings, workers))
+            lengths = settings.max_length, settings.min_count
+            yield from map(measurer, count_ngrams(streams, measurer.lemmas, *lengths, workers))
+        yield from map(measurer, count_pairs(streams, plan.known, settings, workers))
 
 
-def _has_object(pattern: Pattern) -> bool:
-    """Tell whether a pattern joins a verb to a noun, which may also be a user's subject."""
-    return "VERB" in pattern.first and "NOUN" in pattern.second
-
-
-def _scan(plan: Plan, task: tuple[Shard, Path]) -> Stream:
+def _scan(plan: Plan, over_time: bool, task: tuple[Shard, Path]) -> Stream:
     shard, stem = task
     words = Words.of(shard.load())
-    return Stream.save(words, plan.pairs(words), stem)
+    return Stream.save(words, plan.pairs(words), stem, over_time)
+
+
+@dataclass
+class _Measurer:
+    streams: Streams
+    plan: Plan
+    resources: Resources
+    settings: DiscoverySettings
+    workers: Workers
+    word_evidence: WordEvidence | None = field(default=None, init=False)  # from the bigrams
+
+    @cached_property
+    def lemmas(self) -> Lemmas:
+        return find_lemmas(self.streams, self.workers)
+
+    def __call__(self, counts: Counts) -> Measured:
+        streams, sums = self.streams, counts.survey.sums
+        pattern = self.plan.known.get(counts.pattern)
+        of_verbs = pattern is not None and "VERB" in pattern.first
+        columns = _columns(streams, counts, self.settings)
+        coverage = self._compare(counts, pattern, columns)
+        if counts.pattern == NGRAM:
+            self.word_evidence = self.word_evidence or WordEvidence.of(streams, counts)
+            wording = ngram_wording(
+                streams, counts, self.lemmas, self.word_evidence, columns["form"]
+            )
+            columns |= {name: wording[name] for name in ("debris", "foreign")}
+            names, lemmas = self.lemmas.names, self.lemmas.of[counts.words]
+            entries = entries_of(self.stems.of[counts.words], sums["count"], wording["inflected"])
+            columns |= variant_columns(entries, sums["count"], columns)
+        else:
+            wording = pair_wording(streams, counts, of_verbs)
+            columns["adjacent"] = 1 - sums["gapped"] / sums["count"]
+            names, lemmas, entries = streams.vocabulary, counts.words, np.arange(len(counts.words))
+        if lexicon := self.resources.lexicon:
+            listed = lexicon.has(join_words(streams.vocabulary, counts.words, ""))
+            if counts.pattern == NGRAM:
+                listed |= lexicon.has(join_words(self.stems.names, self.stems.of[counts.words], ""))
+            columns["listed"] = best_of_entry(entries, listed)
+        terms = terms_of(columns | wording, of_verbs, entries)
+        columns["score"] = score(terms)
+        return Measured(
+            streams, counts, columns, terms, coverage, names, lemmas, entries, self.word_evidence
+        )
+
+    @cached_property
+    def stems(self) -> Lemmas:
+        """What the variants of a word share: its lemma, or for the commonest words the word."""
+        counts, (names, of) = self.streams.counts, self.lemmas
+        alone = self.streams.is_function_word & (counts > _FREQUENT_FUNCTION_WORD * counts.sum())
+        own = places_in(
+            self.streams.vocabulary, both := pa.concat_arrays([names, self.streams.vocabulary])
+        )
+        return Lemmas(both, np.where(alone, own, of))
+
+    def _compare(
+        self, counts: Counts, pattern: Pattern | None, columns: dict[str, Any]
+    ) -> Coverage:
+        """Add the columns that compare two-word candidates with others of their kind."""
+        pairs, thesaurus, classes = counts.pairs, self.resources.thesaurus, self.resources.classes
+        if pairs is None:
+            return Coverage()
+        if classes and pattern and "VERB" in pattern.first and "NOUN" in pattern.second:
+            cells = pairs.table, pairs.first, pairs.second
+            columns["semantic_incongruence"] = classes.incongruence(pairs.lemmas, *cells)
+        if thesaurus is None:
+            return Coverage()
+        more, coverage = substitute(pairs, pattern, thesaurus, self.streams.lang, self.workers)
+        rivals = describe_rivals(more["rivals"], counts, columns["form"], self.streams.vocabulary)
+        columns |= more | {"rivals": rivals}
+        return coverage
 
 
 def _columns(streams: Streams, counts: Counts, settings: DiscoverySettings) -> dict[str, Any]:
-    """Compute the columns that need no thesaurus."""
-    (size, length), sums = counts.words.shape, counts.sums
+    """Compute the columns that need only the counts."""
+    (size, length), survey = counts.words.shape, counts.survey
+    sums, expressions = survey.sums, join_words(streams.vocabulary, counts.words)
     weights = np.append(surprise(streams.counts), 0)  # a boundary is no neighbour
     columns = {
-        "expression": join_words(streams.vocabulary, counts.words),
+        "expression": expressions,
+        "form": survey.written.over(expressions),
         "pattern": pa.repeat(pa.scalar(counts.pattern, pa.large_string()), size),
         "length": np.full(size, length),
         **{name: sums[name] for name in SUMS},
         **{name: measure(counts.table) for name, measure in MEASURES.items()},
         "m_b": m_b(counts.table, settings.min_t_score),
-        "fragment": np.maximum(*(fragment(side, weights) for side in counts.neighbours)),
-        **{name: sums[name] / sums["count"] for name in SHARES if name in sums},
+        "fragment": np.maximum(*(fragment(side, weights) for side in survey.neighbours)),
+        **{name: sums[name] / sums["count"] for name in SHARES},
     }
+    if counts.pattern != NGRAM:  # of a span, only the first and the last word are followed
+        is_pair = pc.equal(pc.count_substring(expressions, " "), 1)
+        columns["form"] = pc.if_else(is_pair, columns["form"], expressions)
     if counts.pairs is not None:
         columns["fixedness"] = counts.pairs.fixedness
     if not any(stream.weighted for stream in streams.each):  # such rows are not documents
         sizes = np.concatenate([stream.sizes for stream in streams.each])
         columns["dispersion"] = dispersion(sums["count"], sums["documents"], sizes)
     return columns
-
-
-def _spelling(streams: Streams, counts: Counts, of_verbs: bool) -> dict[str, Any]:
-    """Describe the candidates' words. Stop lists hold light verbs, so verb patterns skip them."""
-    words, is_ngram = counts.words.T, counts.pattern == NGRAM
-    function = streams.is_function_word[words]
-    letters = pc.utf8_length(streams.vocabulary).to_numpy()
-    digits = flags(pc.match_substring_regex(streams.vocabulary, r"\pN"))
-    return {
-        "letters": letters[words].mean(axis=0, where=~function | function.all(axis=0)),
-        "digits": digits[words].any(axis=0),
-        # A tagger has already called a pair's first word a content word, so it counts for half.
-        "function_edge": function[0] | function[-1]
-        if is_ngram
-        else function[0] * (not of_verbs) / 2,
-        "function_words_only": function.all(axis=0) & is_ngram,
-    }

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats, Ints
+from .variants import best_of_entry
 
 # Rounded from a logistic regression: see benchmarks/ranking_weights.py.
 FITTED = {
@@ -14,40 +15,68 @@ FITTED = {
     "fixedness": 0.6,
     "adjacency": 2.7,
     "fragment": -1.7,
-    "function_edge": -1.8,
     "word_length": -1.1,
-    "digits": -2.7,
+    "symbols": -2.7,
 }
 # Lists of expressions hold names and "of the", and no stage directions, so they cannot set these.
-CHOSEN = {"name": -1.2, "furniture": -3.0, "function_words_only": -1.0}
+CHOSEN = {
+    "name": -1.2,
+    "furniture": -3.0,
+    "debris": -4.0,
+    "foreign": -2.5,
+    "function_edge": -1.0,
+    "unfinished_function_words": -1.2,
+    "everyday_edge": -1.8,
+    "everyday_words": -0.8,
+    "preposition": 1.8,
+    "closing": 0.8,
+    "leaning": -1.0,
+    "cut": -2.0,
+    "inflected": -0.8,
+    "variant": 1.0,
+}
+_VARIANT_PENALTY = 3.0
+_PRIOR, _USUAL_CLOSING = 2, 0.1  # occurrences that are added to a candidate's own, and their share
 
 
-def terms_of(evidence: Mapping[str, Floats], of_verbs: bool) -> dict[str, Floats]:
+def terms_of(evidence: Mapping[str, Floats], of_verbs: bool, entries: Ints) -> dict[str, Floats]:
     """Put one pattern's evidence on the scales that the weights expect. Missing counts as none."""
     counts = evidence["count"]
 
     def given(name: str, otherwise: float = 0) -> Floats:
-        return np.nan_to_num(evidence.get(name, np.full(len(counts), otherwise)), nan=otherwise)
+        values = evidence.get(name, np.broadcast_to(float(otherwise), len(counts)))
+        return np.where(np.isnan(values), otherwise, values)
 
     gaps = 1 - given("adjacent", 1)
-    return {
+    closing = (evidence["closing"] * counts + _PRIOR * _USUAL_CLOSING) / (counts + _PRIOR)
+    terms = {
         "association": evidence["npmi"],
         # Two logarithms, since a frequent phrase gains little from being more frequent still.
         "frequency": np.log1p(np.log1p(counts * given("dispersion", 1))),
         "substitutability": np.log1p(np.maximum(given("m_z"), 0)),
         "fixedness": np.sqrt(given("fixedness")) * of_verbs,
-        # A pattern with gaps is forgiven half of its average, or it would sink as a whole.
+        # Offset the gap penalty by half the pattern's mean, so that the pattern keeps its place.
         "adjacency": (gaps.sum() / max(len(gaps), 1)) / 2 - gaps,
-        "fragment": evidence["fragment"],
-        "function_edge": evidence["function_edge"],
         "word_length": np.log(evidence["letters"]),
-        "digits": evidence["digits"],
         "name": evidence["capitalised"],
-        "furniture": evidence["furniture"],
-        "function_words_only": evidence["function_words_only"],
+        "closing": np.sqrt(closing) * ("leaning" in evidence),
+        "unfinished_function_words": given("function_words_only") * (1 - closing / 0.2).clip(0),
     }
+    nothing = np.broadcast_to(0.0, len(counts))
+    terms = {name: evidence.get(name, nothing) for name in FITTED | CHOSEN} | terms
+    # An entry gets the best score among its forms, and the other forms make way.
+    own = score(terms)
+    gain = best_of_entry(entries, own) - own
+    return terms | {"variant": np.where(entries == range(len(own)), gain, -_VARIANT_PENALTY)}
 
 
 def score(terms: Mapping[str, Floats], weights: Mapping[str, float] = FITTED | CHOSEN) -> Floats:
     """Σ weight · term."""
     return np.asarray(sum(weight * terms[name] for name, weight in weights.items()))
+
+
+def is_complete(terms: Mapping[str, Floats]) -> Bools:
+    """Tell which candidates are neither pieces of a longer phrase or word, nor noise."""
+    faults = [terms[name] for name in ("fragment", "cut", "debris", "furniture", "symbols")]
+    faults.append(terms["leaning"] * terms["function_edge"])
+    return np.max(faults, axis=0) < 0.5

@@ -3,10 +3,20 @@
 import numpy as np
 import pandas as pd
 
+from ..arrays import Bools
+
 
 def top_candidates(candidates: pd.DataFrame, count: int) -> pd.DataFrame:
-    """Return each pattern's first rows, in the table's order."""
-    patterns, rows = candidates["pattern"], np.zeros(len(candidates), bool)
+    """Return each pattern's first entries, in the table's order."""
+    patterns, entries = candidates["pattern"], is_entry(candidates)
+    rows = np.zeros(len(candidates), bool)
     for pattern in patterns.unique():
-        rows[np.flatnonzero(patterns == pattern)[:count]] = True
+        rows[np.flatnonzero((patterns == pattern) & entries)[:count]] = True
     return candidates.iloc[np.flatnonzero(rows)]
+
+
+def is_entry(candidates: pd.DataFrame) -> Bools:
+    """Tell which rows are no inflected variant of another."""
+    if "variant_of" not in candidates:  # results of 0.1
+        return np.ones(len(candidates), bool)
+    return (candidates["variant_of"].fillna("") == "").to_numpy(bool)

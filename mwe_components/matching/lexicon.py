@@ -96,11 +96,16 @@ def unusable_lemmas(lang: str) -> set[str]:
     return {"", "taxis"} if lang == "en" else {""}
 
 
+def is_number(lang: str) -> Callable[[str], bool]:
+    """Return spaCy's test for numbers, which knows a language's number words."""
+    return get_lang_class(lang).Defaults.lex_attr_getters.get(LIKE_NUM, str.isdigit)
+
+
 @cache
 def classifier(lang: str) -> Callable[[str], str]:
     """Return a function from a token to its class in a frame. Numbers are content."""
     function_words = stop_words(lang)
-    like_num = get_lang_class(lang).Defaults.lex_attr_getters.get(LIKE_NUM, str.isdigit)
+    like_num = is_number(lang)
 
     @lru_cache(TYPES_REMEMBERED)
     def class_of(token: str) -> str:

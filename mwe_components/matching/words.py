@@ -13,6 +13,8 @@ from .column import Column
 from .lexicon import Kind, fold
 from .tokens import Tokens
 
+GLUE = (" ", "", "-")  # what may follow a word
+
 
 @dataclass(frozen=True, eq=False)
 class Words:
@@ -87,6 +89,23 @@ class Words:
     def weights(self) -> Ints:
         """How many times each position counts as a word."""
         return np.repeat(narrowed(self.tokens.weights), np.diff(self.bounds)) * self.is_word
+
+    def glue(self, positions: Ints) -> Ints:
+        """Tell what follows each of these positions, by its place in `GLUE`."""
+        index = self.index.take(positions)
+        following = self.tokens.kinds.take(index + 1, mode="clip")
+        skipped = self.index.take(positions + 1, mode="clip") - index == 2
+        spaced = self.tokens.spaces.take(index) | (following == Kind.SPACE)
+        spaced |= following == Kind.BLANK_LINE
+        return (1 + (skipped & (following == Kind.HYPHEN)).view(np.int8)) * ~spaced
+
+    def sum_by_document(self, values: Ints | Bools) -> Ints:
+        """Add up a value for each position."""
+        filled = np.diff(self.bounds) > 0
+        sums = np.add.reduceat(values, self.bounds[:-1][filled])
+        totals = np.zeros(len(filled), sums.dtype)
+        totals[filled] = sums
+        return totals
 
     def position_of(self, tokens: Ints) -> Ints:
         """Return the first position at or after each of these tokens."""

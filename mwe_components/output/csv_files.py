@@ -40,6 +40,11 @@ _TEXT_COLUMNS = [
     "idiomatic",
     "fragments",
     "rivals",
+    "form",
+    "construction",
+    "variants",
+    "variant_of",
+    "replaces",
     "measure",
 ]
 

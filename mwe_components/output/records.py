@@ -18,7 +18,7 @@ from .staging import check_replaceable, checksums, recover, replacing
 
 # What each job is known to write, so that a clash is noticed before the work.
 RESULTS = {
-    "discover": ["candidates.csv", "examples.csv"],
+    "discover": ["candidates.csv", "examples.csv", "trends.csv"],
     "trace": ["verdicts.csv", "timeline.csv", "occurrences.csv", "usages.csv", "pipeline"],
     "report": ["report.html", "results.xlsx", "figures"],
 }

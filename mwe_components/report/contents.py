@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..discovery.top_candidates import top_candidates
+from ..discovery.top_candidates import is_entry, top_candidates
 from .findings import certainty, headline, remarks
 from .lines import choose_lines
 from .summaries import Summary, filled_rows
 from .text import shortened
 
-MOST_CANDIDATES = 10_000
+MOST_CANDIDATES, _MOST_TRENDS = 10_000, 3_000
 _SUMMARY_BYTES, _EXAMPLE_BYTES = 9_000_000, 2_000_000
 _SUMMARY_LINES, _EXAMPLE_LINES = 16_000, 6_000
 _LINES_PER_LIST = 5
@@ -64,16 +64,16 @@ def candidate_table(
     candidates, examples = tables["candidates"], tables["examples"]
     share = MOST_CANDIDATES // max(candidates["pattern"].nunique(), 1)
     best = top_candidates(candidates, share)
-    if len(best) < len(candidates):
+    if len(best) < is_entry(candidates).sum():
         notes.append(
             f"This page lists {len(best):,} of {len(candidates):,} candidates: the best of each "
             "pattern. candidates.csv has them all."
         )
     numbers = dict.fromkeys(["count", "documents", rank_by, *_MEASURES])
     measures = [name for name in numbers if name in best and best[name].notna().any()]
-    columns = ["rank", "expression", "pattern", *measures, "rivals"]
-    shown = best[columns].round(2).replace([np.inf, -np.inf], np.nan)
-    rows = [[row.get(name) for name in columns] for row in filled_rows(shown)]
+    table = _table(
+        best, ["rank", "expression", "pattern", *measures, "listed", "variants", "rivals"]
+    )
 
     placed = best[["expression", "pattern"]].assign(row=range(len(best)))
     examples = placed.merge(examples) if len(placed) else examples.assign(row=0)
@@ -84,12 +84,38 @@ def candidate_table(
     lines_of: dict[int, list[Any]] = {}
     for row, line in zip(kept["row"].tolist(), lines, strict=False):
         lines_of.setdefault(row, []).append(line)
-    if len(lines_of) < len(rows):
+    if len(lines_of) < len(best):
         notes.append(
             f"The best {len(lines_of):,} candidates have example lines. "
             "The command mwe concordance finds those of any other."
         )
-    return {"columns": columns, "rows": rows, "lines": lines_of}
+    return table | {"lines": lines_of}
+
+
+def trend_table(trends: pd.DataFrame, notes: list[str]) -> dict[str, Any]:
+    """List the most notable trends. Add to `notes` what had to be shortened."""
+    best = trends.head(_MOST_TRENDS)
+    if len(best) < len(trends):
+        notes.append(
+            f"This page lists the first {len(best):,} of {len(trends):,} trends. "
+            "trends.csv has them all."
+        )
+    columns = ["rank", "expression", "trend", "first", "established", "log_ratio", "documents"]
+    columns += ["pattern"] * (best["pattern"].nunique() > 1)
+    return _table(best.assign(rank=range(1, len(best) + 1)), [*columns, "listed", "replaces"]) | {
+        "lines": {}
+    }
+
+
+def _table(table: pd.DataFrame, columns: Sequence[str]) -> dict[str, Any]:
+    """Give the columns that have values, with the expressions as they are written."""
+    shown = table.assign(expression=table["form"]).reindex(columns=columns)
+    shown = shown.round(2).replace([np.inf, -np.inf], np.nan)
+    if "listed" in table:
+        shown["listed"] = table["listed"].map({True: "yes", False: "no"}, na_action="ignore")
+    rows = filled_rows(shown)
+    names = [name for name in columns if not rows or any(name in row for row in rows)]
+    return {"columns": names, "rows": [[row.get(name) for name in names] for row in rows]}
 
 
 def _entry(summary: Summary) -> dict[str, Any]:
@@ -113,6 +139,7 @@ def _entry(summary: Summary) -> dict[str, Any]:
             name: summary.verdict[name]
             for name in ("expression", "verdict", "occurrences", "documents")
         },
+        "title": summary.title,
         "headline": headline(summary),
         "certainty": re.sub(" ([<=]) ", "\u00a0\\1\u00a0", certainty(summary)),  # on one line
         "remarks": remarks(summary),

@@ -46,7 +46,7 @@ def history_figure(summary: Summary) -> Figure:
             axes.grid(False, axis="x")
             axes.yaxis.set_label_coords(-0.08, 0.5)
         shares.tick_params(labelbottom=False)
-        x, title = _LEFT / _WIDTH, shortened(printable(summary.expression), 50)
+        x, title = _LEFT / _WIDTH, shortened(printable(summary.title), 50)
         figure.text(x, 1 - 0.28 / height, title, size=12, weight="bold")
         figure.text(x, 1 - 0.38 / height, "\n".join(caption), size=8, color=_GREY, va="top")
         corner = (x, 1 - heading / height)
@@ -73,7 +73,7 @@ def candidates_figure(candidates: pd.DataFrame, measure: str) -> Figure:
         bars = axes.barh(places, candidates[measure], height=0.7)
         counts = [f"n = {count:,.0f}" for count in candidates["count"]]
         axes.bar_label(bars, counts, padding=3, size=7, color=_GREY)
-        names = [shortened(printable(name), 40) for name in candidates["expression"]]
+        names = [shortened(printable(name), 40) for name in candidates["form"]]
         axes.set_yticks(places, names, parse_math=False)
         axes.set(xlabel=measure, ylim=(len(candidates) - 0.4, -0.6), xmargin=0.12)
         axes.grid(False, axis="y")

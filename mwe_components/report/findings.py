@@ -1,12 +1,16 @@
 """The verdicts in plain sentences, for the page, the terminal and notebooks alike."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from ..frequency.trends import DIPPED, FALLING, NEW, PASSING, PEAKED, RISING, TRENDS, VANISHED
+from ..matching.lexicon import fold
 from ..usage.verdict.criteria import FADED, INSUFFICIENT
-from ..usage.verdict.trend import DIPPED, FALLING, NEW, PEAKED, RISING
 from .summaries import Summary
 from .text import counted
 
@@ -14,17 +18,36 @@ _TRENDS = {
     NEW: "The expression itself is new",
     RISING: "The expression itself has become more frequent",
     FALLING: "The expression itself has become rarer",
+    VANISHED: "The expression itself has gone out of use",
+    PASSING: "The expression itself came and went",
     PEAKED: "The expression itself became more frequent, and then rarer",
     DIPPED: "The expression itself became rarer, and then more frequent",
 }
 
 
-def overview(summaries: Sequence[Summary], screened: int) -> str:
-    """Count the verdicts."""
+def overview(summaries: Sequence[Summary], record: Mapping[str, Any]) -> str:
+    """Count the verdicts. After a scan that found no change, say what was tried and what to do."""
     counts = Counter(summary.verdict["verdict"] for summary in summaries)
-    among = f" of {screened:,} screened" if screened else ""
+    among = f" of {record['screened']:,} screened" if record["screened"] else ""
     listed = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
-    return f"Traced {counted(len(summaries), 'expression')}{among}: {listed}."
+    said = f"Traced {counted(len(summaries), 'expression')}{among}: {listed}."
+    if not record["screened"] or any(summary.is_flagged for summary in summaries):
+        return said
+    known = f", {record['listed']:,} of them from the lexicon" if record.get("listed") else ""
+    return (
+        f"{said} The scan found no change of usage among the frequent lexical units{known}. "
+        "It must allow for testing so many, so it needs more evidence than a test of a few does. "
+        f"The nearest to a change: {', '.join(summary.title for summary in summaries[:5])}. "
+        "Name those that you suspect with --target, or give a list to scan with --lexicon. "
+        "Changes of frequency are in the trends of mwe discover."
+    )
+
+
+def trend_count(trends: pd.DataFrame, tested: int) -> str:
+    """Count the trends of each kind."""
+    counts = trends["trend"].value_counts()
+    listed = ", ".join(f"{counts[name]:,} {name}" for name in TRENDS if name in counts)
+    return f"Among {counted(tested, 'frequent candidate')}, the trends are: {listed or 'none'}."
 
 
 def headline(summary: Summary) -> str:
@@ -68,16 +91,25 @@ def remarks(summary: Summary) -> list[str]:
     if usage is not None and (words := summary.words(usage)[:4]):
         quoted = ", ".join(f"“{word}”" for word in words)
         said.append(f"{_capital(summary.label(usage))} goes with {quoted}.")
+    if "construction" in row:
+        old, new = row["construction"].split(" to ")
+        said.append(f"It went from a {old} to a {new}.")
+    if _solid(summary.title) != _solid(summary.expression):
+        said.append(f"The counts are of “{summary.expression}”, with or without the longer phrase.")
     if "idiomatic" in row:
         said.append(f"It looks {row['idiomatic']} idiomatic than the older usage.")
     if row.get("trend") in _TRENDS:
         established = f", established from {row['established']}" if "established" in row else ""
         said.append(f"{_TRENDS[row['trend']]}{established}.")
-    if row.get("formulaic") and summary.is_flagged:
+    if row.get("formulaic") and summary.is_flagged and "form" not in row:
         said.append("One word goes with much of one usage, so it may be a longer phrase or title.")
     if "fragments" in row:
         said.append(f"The same change shows in: {row['fragments']}.")
     return said
+
+
+def _solid(text: str) -> str:
+    return re.sub("[ -]", "", fold(text))
 
 
 def _percent(share: float) -> str:

@@ -8,9 +8,10 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..corpus.dates.periods import Periods
+from ..discovery.top_candidates import top_candidates
 from ..usage.verdict.criteria import INSUFFICIENT
 from . import findings
-from .contents import candidate_table, summary_entries, to_json
+from .contents import candidate_table, summary_entries, to_json, trend_table
 from .lines import CONFIDENT
 from .style import COLOURS
 from .summaries import Summary, axis_ticks
@@ -41,9 +42,12 @@ def render_page(
             entry["figure"] = figures.get(entry["expression"])
         data["periods"] = periods.names
         data["ticks"] = {"wide": axis_ticks(periods), "narrow": axis_ticks(periods, 5)}
-        lead.append(findings.overview(summaries, trace["screened"]))
+        lead.append(findings.overview(summaries, trace))
     if discovery := records.get("discover"):
         data["candidates"] = candidate_table(tables, discovery["settings"]["rank_by"], notes)
+        if "trends" in tables:
+            data["trends"] = trend_table(tables["trends"], notes)
+            lead.append(findings.trend_count(tables["trends"], discovery["trends_tested"]))
         lead.append(_ranked(tables["candidates"]))
     page = _render(
         "report.html",
@@ -51,6 +55,7 @@ def render_page(
         lead=lead,
         summaries=summaries,
         records=records,
+        has_trends="trends" in tables,
         corpus=next(iter(records.values()))["corpus"],
         left_out=_left_out(records, summaries),
         notes=[*notes, *file_notes],
@@ -58,16 +63,17 @@ def render_page(
     return page, notes
 
 
-def render_findings(summaries: Sequence[Summary], screened: int) -> str:
+def render_findings(summaries: Sequence[Summary], record: Mapping[str, Any]) -> str:
     """Render the first findings for a notebook."""
-    overview = findings.overview(summaries, screened)
+    overview = findings.overview(summaries, record)
     return _render("findings.html", overview=overview, summaries=summaries, most=_NOTEBOOK_ROWS)
 
 
 def render_candidates(candidates: pd.DataFrame) -> str:
     """Render the best candidates for a notebook."""
     columns = ["rank", "expression", "pattern", "score", "count", "documents", "rivals"]
-    best = candidates[columns].head(_NOTEBOOK_ROWS).fillna({"rivals": ""})
+    best = top_candidates(candidates, _NOTEBOOK_ROWS).head(_NOTEBOOK_ROWS)
+    best = best.assign(expression=best["form"])[columns].fillna({"rivals": ""})
     table = best.to_html(index=False, float_format="{:.2f}".format, na_rep="", border=0)
     return f'<div class="tex2jax_ignore mathjax_ignore"><p>{_ranked(candidates)}</p>{table}</div>'
 
@@ -83,9 +89,16 @@ def _left_out(records: Records, summaries: Sequence[Summary]) -> list[str]:
             said.append(f"Tracing left out {counted(undated, 'document')} with no date.")
         if screened := trace["screened"]:
             said.append(
-                f"A scan screened {screened:,} frequent expressions and fitted up to "
+                f"A scan screened {screened:,} lexical units and fitted up to "
                 f"{trace['settings']['top']:,}. Only those that changed have lines."
             )
+        if trace.get("sampled"):
+            said.append(
+                "The lines of a frequent expression are a sample, and its counts are estimates. "
+                "Name it with --target to have every occurrence labelled."
+            )
+        if trace["settings"].get("skip_accidental"):
+            said.append("Occurrences that only spell an expression's words were skipped.")
         if absent := trace["absent"]:
             said.append(f"No dated document has these targets: {_shown(absent)}.")
         if thin := sum(summary.verdict["verdict"] == INSUFFICIENT for summary in summaries):

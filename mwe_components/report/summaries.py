@@ -37,6 +37,11 @@ class Summary:
         return self.verdict["expression"]
 
     @property
+    def title(self) -> str:
+        """The expression as it was named, or after a scan as the corpus writes it."""
+        return self.verdict.get("form", self.expression)
+
+    @property
     def is_flagged(self) -> bool:
         return self.verdict["verdict"] in CHANGES
 

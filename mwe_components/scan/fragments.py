@@ -5,8 +5,10 @@ import pandas as pd
 _SHARED = 0.4  # of the occurrences of either one
 
 
-def group_fragments(verdicts: pd.DataFrame, occurrences: pd.DataFrame) -> dict[str, list[str]]:
-    """Map each labelled expression to the weaker ones that mostly occur in the same places."""
+def group_fragments(
+    changes: pd.DataFrame, entries: pd.Series, occurrences: pd.DataFrame
+) -> dict[str, list[str]]:
+    """Map each expression to the weaker ones that inflect it, or mostly overlap with it."""
     counts = occurrences["expression"].value_counts()
     places = occurrences[["expression", "id", "start", "end"]].sort_values(["id", "start"])
     overlaps = []
@@ -20,11 +22,10 @@ def group_fragments(verdicts: pd.DataFrame, occurrences: pd.DataFrame) -> dict[s
 
     def same(one: str, other: str) -> bool:
         both = shared.get((one, other), 0) + shared.get((other, one), 0)
-        return both >= _SHARED * min(counts[one], counts[other])
+        return entries[one] == entries[other] or both >= _SHARED * min(counts[one], counts[other])
 
     groups: dict[str, list[str]] = {}
-    labelled = verdicts[verdicts["expression"].isin(counts.index)]
-    for expression in labelled["expression"]:
+    for expression in changes["expression"]:
         leader = next((leader for leader in groups if same(leader, expression)), None)
         if leader is None:
             groups[expression] = []

@@ -1,123 +1,107 @@
-"""A cheap comparison of early with late frames, over all of a corpus's frequent expressions."""
+"""Narrowing thousands of expressions down to the promising ones, by a few lines of each.
 
-import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+The evidence is the verdict's own: the context model's points. Each round reads more lines, with
+more context, of fewer expressions.
+"""
+
 from functools import partial
-from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
-from ..corpus.dates.periods import Periods
-from ..corpus.store.corpus import Corpus, Shard
-from ..matching.lexicon import CONTENT, EDGE, classifier
-from ..matching.matches import Matches
-from ..matching.targets import TargetFinder
-from ..matching.words import Words
+from ..arrays import Floats, Ints, rank_in_run
+from ..matching.column import Column
 from ..parallel.workers import Workers
-
-# An observation has four slots: the class of each neighbour, and a hash of each side's nearest
-# content word. It is packed as digits in base `_VALUES`, after its expression and period.
-_SLOTS, _VALUES = 4, 32
-_DOCUMENTS = 1000  # about as many as are read for one expression
-_LEAST_DOCUMENTS = 8
-_NOISE = 0.7  # a distance's standard error, for one document on each side
-_REACH = 3
-# How often two occurrences may share their nearest content word. Beyond that the expression is a
-# piece of a longer phrase or title, and it is that phrase which came or went.
-_FORMULAIC = 0.12
-_CHUNK = 1000
+from ..usage.context.accidents import is_accidental
+from ..usage.context.contexts import Contexts
+from ..usage.context.models import Method
+from ..usage.fit.sample import Sample
+from .strength import unit_weight
 
 
-@dataclass(frozen=True)
-class _Reader:
-    """Reads an expression's first occurrence in each document. `rates` thins the common ones."""
+class Round(NamedTuple):
+    """How many early lines are read, and as many late ones, with how many tokens on each side."""
 
-    finder: TargetFinder
-    rates: Floats
-    periods: Periods
-    classes: dict[str, int]
+    lines: int
+    window: int
 
-    def __call__(self, shard: Shard) -> Ints:
-        words = Words.of(shard.load())
-        documents = words.tokens.documents
-        matches = self.finder(words).dated()
-        numbers = matches.expressions.codes
-        draws = pd.util.hash_array(np.array([document.id for document in documents], object))
-        kept = np.flatnonzero(draws[matches.documents] / 2.0**64 <= self.rates[numbers])
-        places = pd.Index(numbers[kept] * len(documents) + matches.documents[kept])
-        kept = kept[~places.duplicated()]
-        matches, numbers = matches[kept], numbers[kept]
 
-        periods = self.periods.of([document.date or self.periods.start for document in documents])
-        keys = numbers * self.periods.count + periods[matches.documents]
-        for slot in self._slots(matches, (draws % _VALUES).astype(np.int8)[matches.documents]):
-            keys = keys * _VALUES + slot
-        return np.sort(keys)
+ROUNDS = [Round(6, 4), Round(14, 6)]
+SAMPLE_SIZE, WINDOW = 48, 6
 
-    def _slots(self, matches: Matches, no_word: Ints) -> list[Ints]:
-        words, class_of = matches.words, classifier(matches.words.tokens.lang)
-        classes = words.forms.measure(lambda w: self.classes.get(class_of(w), _VALUES - 1), np.int8)
-        hashes = words.forms.measure(lambda word: zlib.crc32(word.encode()) % _VALUES, np.int8)
-        # "over" is no function word in "over-all".
-        hyphenated = (np.diff(words.index, append=0) == 2) & ~words.tokens.spaces[words.index]
-        content = (classes == self.classes[CONTENT]) | hyphenated | np.roll(hyphenated, 1)
-        frames, nearest = [], []
-        for edge, step in ((matches.first, -1), (matches.last, 1)):
-            linked = np.roll(words.linked, step < 0)  # to the next position in this direction
-            reached, found = np.ones(len(edge), bool), np.full(len(edge), -1, np.int8)
-            for distance in range(_REACH):
-                reached &= linked.take(edge + step * distance, mode="clip")
-                position = np.clip(edge + step * (distance + 1), 0, len(words) - 1)
-                if not distance:
-                    frames.append(classes[position] * reached)
-                found = np.where((found < 0) & reached & content[position], hashes[position], found)
-            nearest.append(np.where(found < 0, no_word, found))
-        return frames + nearest
+_NARROWING = 5  # each round reads this many times as many expressions as the next step
+_LINES_PER_TASK = 1500
 
 
 def screen(
-    corpus: Corpus, documents: pd.Series, function_words: Sequence[str], workers: Workers
-) -> pd.Series:
-    """Score expressions, given in how many documents each occurs, by how far their frames moved.
+    sample: Sample, units: pd.DataFrame, method: Method, top: int, workers: Workers
+) -> pd.Index:
+    """Return the `top` most promising of these units."""
+    lines = _in_reading_order(sample.rows[~sample.rows["heading"]], units.index)
+    spellings = Column.of(units["form"])
+    alive, promise = np.unique(lines["number"]), np.zeros(len(units))
+    for steps_left, step in zip(range(len(ROUNDS), 0, -1), ROUNDS, strict=True):
+        kept = top * _NARROWING ** (steps_left - 1)
+        if len(alive) <= kept:
+            continue
+        chosen = lines[lines["number"].isin(alive) & (lines["turn"] < step.lines)]
+        batches = np.searchsorted(alive, chosen["number"]) // (_LINES_PER_TASK // (2 * step.lines))
+        tasks = [
+            (
+                sample.contexts[part.index.to_numpy()]
+                .narrowed(step.window)
+                .spelled(spellings[part["number"].to_numpy()].compact()),
+                part[["number", "late", "turn"]].to_numpy(np.int64).T,
+            )
+            for _, part in chosen.groupby(batches)
+        ]
+        shifts, unit = np.hstack([*workers.map(partial(_read, method), tasks, "Screening")])
+        promise[alive] = shifts * unit_weight(units.iloc[alive], unit)
+        alive = np.sort(alive[np.argsort(-promise[alive], kind="stable")[:kept]])
+    return units.index[alive]
 
-    `function_words` is in order of frequency, so that the commonest get classes of their own.
+
+def _in_reading_order(rows: pd.DataFrame, expressions: pd.Index) -> pd.DataFrame:
+    """Divide each expression's lines into an early and a `late` half, and give each its `turn`.
+
+    Lines far from the middle tend to come first, since a change shows best there.
     """
-    periods = Periods.covering(corpus.words_by_date)
-    expressions = documents.index.tolist()
-    finder = TargetFinder.of_ngrams(expressions)
-    classes = {word: rank for rank, word in enumerate([EDGE, CONTENT, *function_words][:_VALUES])}
-    read = _Reader(finder, _DOCUMENTS / documents.to_numpy(), periods, classes)
-    parts = list(workers.map(read, corpus.shards, "Screening"))
-    firsts = np.arange(0, len(expressions) + _CHUNK, _CHUNK) * periods.count * _VALUES**_SLOTS
-    chunks = (
-        np.concatenate([keys[slice(*keys.searchsorted(bounds))] for keys in parts]) - bounds[0]
-        for bounds in pairwise(firsts)
+    rows = rows.assign(number=expressions.get_indexer(rows["expression"]))
+    rows = rows[rows["number"] >= 0].sort_values(["number", "date", "priority"])
+    place = rank_in_run(rows["number"].to_numpy())
+    remaining = rows.groupby("number")["number"].transform("size").to_numpy() - 1 - place
+    rows = rows.assign(
+        late=place > remaining,
+        order=(np.minimum(place, remaining) + 1)
+        * (0.2 + pd.util.hash_array(rows["priority"].to_numpy()) / 2.0**64),
     )
-    scores = np.concatenate(list(workers.map(partial(_score, periods.count), chunks)))
-    return pd.Series(scores[: len(expressions)], documents.index)
+    rows = rows.sort_values(["number", "late", "order"])
+    return rows.assign(turn=rows.groupby(["number", "late"]).cumcount())
 
 
-def _score(periods: int, keys: Ints) -> Floats:
-    """Return the largest distance between the frames before and after any cut, less its noise."""
-    early = np.empty((_SLOTS, _CHUNK, periods, _VALUES), np.float32)
-    cells = keys // _VALUES**_SLOTS
-    for slot in reversed(range(_SLOTS)):
-        keys, values = np.divmod(keys, _VALUES)
-        early[slot].flat = np.bincount(cells * _VALUES + values, minlength=early[slot].size)
-    np.cumsum(early, axis=2, out=early)
-    late = early[:, :, -1:] - early
-    m, n = early[0].sum(axis=2), late[0].sum(axis=2)
-    enough = np.minimum(m, n) >= _LEAST_DOCUMENTS
-    m, n = np.maximum(m, 2), np.maximum(n, 2)
+def _read(method: Method, task: tuple[Contexts, Ints]) -> Floats:
+    """Return two rows: each expression's shift, and how much its better half looks like a unit."""
+    contexts, (numbers, late, turns) = task
+    features = method(contexts)
+    points = method.model.points(contexts, features)
+    cells = np.unique(numbers, return_inverse=True)[1], late, turns
+    shape = cells[0].max() + 1, 2, turns.max() + 1
+    grid, present, unit = np.zeros((*shape, points.shape[1])), np.zeros(shape), np.zeros(shape)
+    present[cells] = ~is_accidental(contexts, features)
+    grid[cells] = points
+    unit[cells] = np.nan if features.syntax is None else features.syntax.unit
+    unit = (unit * present).sum(axis=2) / present.sum(axis=2).clip(1)
+    return np.stack([shift(grid * present[..., None], present.sum(axis=2)), unit.max(axis=1)])
 
-    # The chances that two documents agree in a slot: both early, both late, and one of each.
-    dot = partial(np.einsum, "setv,setv->set")
-    within = np.stack([(dot(early, early) - m) / (m * m - m), (dot(late, late) - n) / (n * n - n)])
-    across = dot(early[:2], late[:2]) / (m * n)
-    distances = (within[:, :2].mean(axis=0) - across).sum(axis=0)
-    productive = within[:, 2:].max(axis=(0, 1)) <= _FORMULAIC
-    scores = distances - _NOISE * np.sqrt(1 / m + 1 / n)
-    return np.where(enough & productive, scores, -np.inf).max(axis=1)
+
+def shift(points: Floats, sizes: Floats) -> Floats:
+    """Estimate the squared distance between the early and the late mean, without bias.
+
+    `points` is (expressions, 2, lines, dimensions), with zeros where `sizes` has no line. Where a
+    half has fewer than three, the shift is 0.
+    """
+    sums = points.sum(axis=2)
+    within = ((sums**2).sum(axis=2) - (points**2).sum(axis=(2, 3))) / (sizes**2 - sizes).clip(1)
+    across = (sums[:, 0] * sums[:, 1]).sum(axis=1) / sizes.prod(axis=1).clip(1)
+    return (within.sum(axis=1) - 2 * across) * (sizes.min(axis=1) >= 3)

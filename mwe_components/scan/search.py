@@ -1,4 +1,4 @@
-"""Deciding which occurrences are traced: those of targets, of marked spans, or of a scan."""
+"""Deciding which occurrences are traced: those of targets, or marked spans."""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
@@ -13,9 +13,7 @@ from ..errors import MweError
 from ..matching.matches import Find, Matches
 from ..matching.patterns import known_patterns
 from ..matching.targets import TargetFinder
-from ..parallel.workers import Workers
 from ..settings import TraceSettings
-from .shortlist import shortlist
 
 logger = logging.getLogger(__name__)
 
@@ -24,15 +22,11 @@ _NAMED = 10
 
 @dataclass(frozen=True)
 class Search:
-    """`finding` is the config under which `mwe_ngrams` finds the same as `find`, if known.
-
-    `screened` is the number of expressions that a scan looked at.
-    """
+    """`finding` is the config under which `mwe_ngrams` finds the same as `find`, if known."""
 
     find: Find
     finding: Mapping[str, Any]
     targets: Sequence[str] = ()
-    screened: int = 0
 
     @classmethod
     def plan(
@@ -41,18 +35,15 @@ class Search:
         targets: Sequence[str],
         settings: TraceSettings,
         own_patterns: Mapping[str, Any],
-        workers: Workers,
     ) -> "Search":
-        """Take the named spans, or else the targets, or else the marked spans, or else scan."""
+        """Take the named spans, or else the targets, or else the marked spans."""
         finding = {"lemmas": settings.lemmas, "gap": settings.gap, "pair_patterns": own_patterns}
         finding = {key: value for key, value in finding.items() if value}
         if settings.spans is not None and settings.spans not in corpus.span_keys:
             raise MweError(f"No document has spans under doc.spans[{settings.spans!r}].")
-        if settings.spans is not None or (not targets and NGRAMS in corpus.span_keys):
+        if settings.spans is not None or not targets:
             return cls(partial(Matches.from_marks, key=settings.spans or NGRAMS), finding)
-        finding, screened = {"lemmas": False, **finding}, 0
-        if not targets:
-            targets, screened = shortlist(corpus, settings.top, workers)
+        finding = {"lemmas": False, **finding}
         finder = TargetFinder.compile(
             targets,
             load_pipeline(None, corpus.lang).tokenizer,
@@ -62,7 +53,7 @@ class Search:
         )
         for pattern in finder.pairs:
             pattern.check(corpus.annotation)
-        return cls(finder, finding, finder.targets, screened)
+        return cls(finder, finding, finder.targets)
 
     def check_found(self, found: Collection[str]) -> list[str]:
         """Warn of the targets that never occur and return them, or stop if none does."""
@@ -75,3 +66,8 @@ class Search:
         if missing:
             logger.warning(f"No dated document has an occurrence of {named}.")
         return missing
+
+
+def needs_scan(corpus: Corpus, targets: Sequence[str], settings: TraceSettings) -> bool:
+    """Tell whether nothing was named or marked."""
+    return not targets and settings.spans is None and NGRAMS not in corpus.span_keys

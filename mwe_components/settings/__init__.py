@@ -6,12 +6,14 @@ from .corpus import CorpusSettings, WorkerSettings
 from .diagnostics import DiagnosticsSettings
 from .discovery import DiscoverySettings
 from .jobs import shows_settings
+from .lexicon import LexiconSettings
 from .trace import TraceSettings, window_size
 
 __all__ = [
     "CorpusSettings",
     "DiagnosticsSettings",
     "DiscoverySettings",
+    "LexiconSettings",
     "Settings",
     "TraceSettings",
     "WorkerSettings",

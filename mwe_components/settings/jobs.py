@@ -11,6 +11,7 @@ from .base import Settings, accepted_type
 from .corpus import CorpusSettings, WorkerSettings
 from .diagnostics import DiagnosticsSettings
 from .discovery import DiscoverySettings, RankingEvaluationSettings
+from .lexicon import LexiconSettings
 from .trace import TraceSettings
 
 Job = TypeVar("Job", bound=Callable[..., Any])
@@ -21,9 +22,9 @@ JOBS: dict[str, tuple[type[Settings], ...]] = {
     "annotate": _READING,
     "concordance": _READING,
     "tag": _READING,
-    "discover": (DiscoverySettings, DiagnosticsSettings, *_READING),
-    "trace": (TraceSettings, DiagnosticsSettings, *_READING),
-    "run": (TraceSettings, DiscoverySettings, DiagnosticsSettings, *_READING),
+    "discover": (DiscoverySettings, LexiconSettings, DiagnosticsSettings, *_READING),
+    "trace": (TraceSettings, LexiconSettings, DiagnosticsSettings, *_READING),
+    "run": (TraceSettings, DiscoverySettings, LexiconSettings, DiagnosticsSettings, *_READING),
     "evaluate_ranking": (RankingEvaluationSettings,),
 }
 CONFIG_HELP = "A config file with settings under [mwe]."

@@ -71,6 +71,12 @@ class _DiscoverySettings(_Config, total=False):
     """The column that orders the candidates."""
 
 
+class _LexiconSettings(_Config, total=False):
+    lexicon: PathLike[str] | str | None
+    """Known expressions: a file as for --targets, wordnet or none. Candidates are marked as listed,
+    and a scan looks at them all. By default wordnet for English, else none."""
+
+
 class _DiagnosticsSettings(_Config, total=False):
     diagnostics: bool | None
     """Score how idiomatic candidates and usages are. By default only run does."""
@@ -90,7 +96,10 @@ class _TraceSettings(_Config, total=False):
     spans: str | None
     """Trace the spans under this key of doc.spans. By default mwe_ngrams, if it is set."""
     top: int
-    """With no targets, fit this many of those that changed most."""
+    """With no targets, fit this many of the most promising."""
+    skip_accidental: bool | None
+    """Leave out occurrences that only spell the words, such as 'in full' in 'in full-time work'. By
+    default only a scan does."""
     examples: PathLike[str] | str | None
     """A table of labelled examples that anchor and name usages."""
     method: Callable[..., Any] | str
@@ -165,6 +174,7 @@ class TagOptions(
 
 class DiscoverOptions(
     _DiscoverySettings,
+    _LexiconSettings,
     _DiagnosticsSettings,
     _CorpusSettings,
     _WorkerSettings,
@@ -174,6 +184,7 @@ class DiscoverOptions(
 
 class TraceOptions(
     _TraceSettings,
+    _LexiconSettings,
     _DiagnosticsSettings,
     _CorpusSettings,
     _WorkerSettings,
@@ -184,6 +195,7 @@ class TraceOptions(
 class RunOptions(
     _TraceSettings,
     _DiscoverySettings,
+    _LexiconSettings,
     _DiagnosticsSettings,
     _CorpusSettings,
     _WorkerSettings,

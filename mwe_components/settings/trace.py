@@ -29,7 +29,13 @@ class TraceSettings(Settings):
     spans: str | None = setting(
         None, "Trace the spans under this key of doc.spans. By default mwe_ngrams, if it is set."
     )
-    top: int = setting(200, "With no targets, fit this many of those that changed most.", minimum=1)
+    top: int = setting(300, "With no targets, fit this many of the most promising.", minimum=1)
+    skip_accidental: bool | None = setting(
+        None,
+        "Leave out occurrences that only spell the words, such as 'in full' in 'in full-time "
+        "work'. By default only a scan does.",
+        flags=["--skip-accidental/--keep-accidental"],
+    )
     examples: str | None = setting(
         None, "A table of labelled examples that anchor and name usages.", also_takes=PathLike[str]
     )

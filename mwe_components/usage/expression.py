@@ -7,22 +7,26 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..arrays.sparse import summing
 from ..corpus.dates.periods import Periods
 from ..errors import MweError
 from ..matching.column import Column
 from ..matching.lexicon import fold
+from .context.accidents import is_accidental
+from .context.contexts import Contexts
 from .context.models import Method
+from .features import Features
 from .fit.fitting import fit_best, random_starts, refine
 from .fit.mixture import Mixture, Observations, floored_log
 from .fit.preparation import PreparedSample
-from .fit.sample import Sample, place_keys
+from .fit.sample import Sample
 from .model import Classifier
 from .verdict.change import Change, Evidence, find_change
 from .verdict.criteria import TYPICAL_DISTANCE
 from .verdict.groups import distances
 from .verdict.keywords import is_formulaic, keywords
+from .verdict.portraits import Portrait, portrait
 from .verdict.splitting import search_for_change, split_usages
 
 # Context words are far from independent, so the mixture is much too sure of its labels.
@@ -34,7 +38,9 @@ class FittedExpression:
     """One expression's usages over time.
 
     `totals` has the count and the documents of each attested period. `shares` and `sizes` have a
-    row for each of those: p(S|Y), and the number of independent observations behind it.
+    row for each of those: p(S|Y), and the number of independent observations behind it. `lines`
+    has the `place`, `usage` and `probability` of each occurrence in the sample, and its weight as
+    `evidence` if it was tested. An accidental one has no usage.
     """
 
     expression: str
@@ -42,11 +48,12 @@ class FittedExpression:
     change: Change
     contexts_moved: bool  # they depend on the date, whatever the effect
     graded_change: float
-    tested: pd.Series  # the weights of the occurrences that are evidence, by `place_keys`
+    lines: pd.DataFrame
     totals: pd.DataFrame
     shares: Floats
     sizes: Floats
     keywords: list[str]
+    portraits: list[Portrait]
     formulaic: bool
     features: pd.DataFrame  # p(w|S), with a row for each pair of a bag and a value
 
@@ -61,7 +68,8 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
     spelling = sample.contexts.commonest_spelling() if method.model.reads_spelling else ""
     contexts = sample.contexts.spelled(Column.filled(spelling, len(rows)))
     features = method(contexts)
-    prepared = PreparedSample.of(sample, features, anchors, periods, method)
+    counted = ~is_accidental(contexts, features) | (anchors >= 0) | (not settings.skip_accidental)
+    prepared = PreparedSample.of(sample, features, anchors, counted, periods, method)
     ticks, tested = periods.ticks(rows["date"].to_numpy()), prepared.tested
     evidence = Evidence(
         method.model.points(contexts[tested], features[tested]),
@@ -73,37 +81,76 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
     # Seeding by expression keeps its result independent of what else is traced, and where.
     seed = [settings.seed, zlib.crc32(expression.encode())]
     change, observed, posteriors = _test_and_fit(prepared, evidence, method, seed)
-    moved = change.p_value <= settings.false_discovery_rate
-    if not moved and len(tested) and (blind_points := method.model.blind_points):
-        unseen = replace(evidence, points=blind_points(contexts[tested]))
-        second, _, _ = search_for_change(unseen, settings, np.random.default_rng([*seed, 2]))
-        moved = second.p_value <= settings.false_discovery_rate
 
     mass = posteriors * (observed.weights * (rows["period"] < periods.count)).to_numpy()[:, None]
     oldest_first = np.argsort((ticks @ mass + ticks.max() * 1e-9) / (mass.sum(axis=0) + 1e-9))
     posteriors, usages = posteriors[:, oldest_first], _named(oldest_first.tolist(), list(names))
     mixture = Mixture.maximise(observed, posteriors[:, :, None])
-    by_period = summing(rows["period"].to_numpy(), periods.count + 1)[sample.totals.index]
-    mass = by_period @ (posteriors * rows["weight"].to_numpy()[:, None])
+    confidence = 1 if method.model.exact else _CONFIDENCE
+    coefficients = _coefficients(prepared, observed, mixture, sample, confidence)
+    classifier = Classifier(
+        usages, prepared.names if len(usages) > 1 else [], *coefficients, spelling
+    )
     probabilities = pd.DataFrame(mixture.features[:, :, 0], columns=usages)
     probabilities.index = pd.Index(prepared.names, object, tupleize_cols=False)
     words, weighted = contexts.tokens["word"].map(fold), posteriors * prepared.weights[:, None]
-    confidence = 1 if method.model.exact else _CONFIDENCE
-    coefficients = _coefficients(prepared, observed, mixture, sample, confidence)
     return FittedExpression(
         expression,
-        Classifier(usages, prepared.names if len(usages) > 1 else [], *coefficients, spelling),
+        classifier,
         replace(change, group=None),
-        moved,
+        _contexts_moved(change, evidence, contexts[tested], method, seed),
         _graded_change(evidence),
-        pd.Series(evidence.weights, place_keys(rows["document"], rows["start"])[tested]),
-        sample.totals,
-        mass / mass.sum(axis=1, keepdims=True),
-        by_period @ prepared.weights,
+        _lines(rows, classifier, features, counted, prepared),
+        *_by_period(sample, posteriors, counted, prepared.weights, periods),
         keywords(contexts, words, weighted),
+        [
+            portrait(contexts, words, features.syntax, own, weighted.sum(axis=1) - own)
+            for own in weighted.T
+        ],
         is_formulaic(contexts, words, weighted),
         probabilities,
     )
+
+
+def _contexts_moved(
+    change: Change, evidence: Evidence, contexts: Contexts, method: Method, seed: list[int]
+) -> bool:
+    """Tell whether contexts depend on the date, also in ways to which the test was blind."""
+    settings, blind_points = method.settings, method.model.blind_points
+    if not change.p_value <= settings.false_discovery_rate and len(contexts) and blind_points:
+        unseen = replace(evidence, points=blind_points(contexts))
+        change, _, _ = search_for_change(unseen, settings, np.random.default_rng([*seed, 2]))
+    return change.p_value <= settings.false_discovery_rate
+
+
+def _lines(
+    rows: pd.DataFrame,
+    classifier: Classifier,
+    features: Features,
+    counted: Bools,
+    prepared: PreparedSample,
+) -> pd.DataFrame:
+    usages, probabilities = classifier.classify(features, rows["period"].to_numpy())
+    lines = rows[["expression", "place", "weight"]].assign(
+        usage=usages.to_series().where(counted, ""),
+        probability=probabilities,
+        evidence=pd.Series(prepared.weights).iloc[prepared.tested],
+    )
+    return lines[lines["place"] >= 0]
+
+
+def _by_period(
+    sample: Sample, posteriors: Floats, counted: Bools, evidence: Floats, periods: Periods
+) -> tuple[pd.DataFrame, Floats, Floats]:
+    """Return the totals without the accidental share of the sample, the shares and the sizes."""
+    rows, totals = sample.rows, sample.totals
+    by_period = summing(rows["period"].to_numpy(), periods.count + 1)[totals.index]
+    weights = rows["weight"].to_numpy() * np.where(counted, 1, 1e-9)
+    mass = by_period @ (posteriors * weights[:, None])
+    if not counted.all():
+        kept = mass.sum(axis=1) / (by_period @ rows["weight"].to_numpy())
+        totals = totals.mul(kept, axis=0).round().astype(np.int64)
+    return totals, mass / mass.sum(axis=1, keepdims=True), by_period @ evidence
 
 
 def _test_and_fit(

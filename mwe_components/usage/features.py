@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
 from ..arrays import Floats, Ints
 from ..arrays.sparse import cross_count
 from ..matching.column import Column
 from ..settings import TraceSettings
 from .context.contexts import Contexts
+
+ROLES = ("verb", "noun", "modifier", "other")
 
 _COMPARED_FEATURES = 200
 
@@ -30,12 +34,29 @@ class Bag:
     topical: bool = False
 
 
+class Syntax(NamedTuple):
+    """For each occurrence, two probabilities and its place in `ROLES`.
+
+    It is `whole` if its words hang together, and a `unit` if a dictionary would list it.
+    """
+
+    whole: Floats
+    unit: Floats
+    role: Ints
+
+    @classmethod
+    def of(cls, scores: Floats) -> "Syntax":
+        """Read rows of two log odds, and a score for each role."""
+        return cls(expit(scores[:, 0]), expit(scores[:, 1]), scores[:, 2:].argmax(axis=1))
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
-    """Named bags, and optionally a vector for each occurrence."""
+    """Named bags, and optionally a vector and the syntax of each occurrence."""
 
     bags: Mapping[str, Bag]
     vectors: Floats | None = None
+    syntax: Syntax | None = None
 
     def __getitem__(self, rows: Ints) -> "Features":
         """Select occurrences by their numbers, which must be in order."""
@@ -45,7 +66,8 @@ class Features:
             bags[name] = replace(
                 bag, rows=rows.searchsorted(bag.rows[kept]), values=bag.values[kept]
             )
-        return Features(bags, None if self.vectors is None else self.vectors[rows])
+        syntax = None if self.syntax is None else Syntax._make(each[rows] for each in self.syntax)
+        return Features(bags, None if self.vectors is None else self.vectors[rows], syntax)
 
 
 def points_of(contexts: Contexts, features: Features) -> Floats:

@@ -18,6 +18,7 @@ from ..matching.column import Column
 from ..matching.lexicon import fold
 from ..matching.matches import Matches
 from ..settings import TraceSettings
+from .context.accidents import is_accidental
 from .context.contexts import Contexts
 from .context.models import FORMAT_1_ENCODER, Method
 from .features import Features
@@ -25,7 +26,7 @@ from .fit.mixture import normalise
 
 FORMAT = 2
 _ARRAYS = ("priors", "weights", "slopes")
-_DESCRIBING = ("method", "window", "encoder", "layer")
+_DESCRIBING = ("method", "window", "encoder", "layer", "skip_accidental")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,11 @@ class Classifier:
     slopes: Floats
     spelling: str = ""
 
+    def classify(self, features: Features, periods: Ints) -> tuple[Column, Floats]:
+        """Return each occurrence's likeliest usage, and its probability."""
+        table, numbers = _Table({"": self}, len(self.priors)), np.zeros(len(periods), int)
+        return table.choose(table.priors[0, periods] + table.scores(features, numbers), numbers)
+
 
 @dataclass(frozen=True, eq=False)
 class UsageModel:
@@ -56,22 +62,23 @@ class UsageModel:
 
     def label(self, matches: Matches) -> tuple[Matches, Floats]:
         """Return the occurrences of known expressions, labelled by usage, and its probability."""
-        table = self._table
+        table, skips = self._table, self.method.settings.skip_accidental
         numbers = matches.expressions.look_up(table.numbers)
         matches, numbers = matches[numbers >= 0], numbers[numbers >= 0]
         dates = Column.of(document.date or "" for document in matches.words.tokens.documents)
         periods = dates.measure(self._period_of, np.int64)[matches.documents]
-        scores = table.priors[numbers, periods]
-        rows = np.flatnonzero(np.diff(table.name_bounds)[numbers] > 1)  # the others have no choice
-        if len(rows):
+        scores, kept = table.priors[numbers, periods], np.ones(len(matches), bool)
+        has_choice = np.diff(table.name_bounds)[numbers] > 1
+        if len(rows := np.flatnonzero(has_choice | bool(skips))):
             contexts = Contexts.around(matches[rows], self.method.window)
             if self.method.model.reads_spelling:
                 contexts = contexts.spelled(table.spellings[numbers[rows]].compact())
             features = self.method(contexts)
             scores[rows] += table.scores(features, numbers[rows])
-        probabilities, _ = normalise(scores)
-        labels = table.names[table.name_bounds[numbers] + probabilities.argmax(axis=1)]
-        return replace(matches, labels=labels), probabilities.max(axis=1)
+            if skips:
+                kept = ~is_accidental(contexts, features)
+        labels, probabilities = table.choose(scores[kept], numbers[kept])
+        return replace(matches[kept], labels=labels), probabilities
 
     def expression_for(self, name: str) -> str:
         """Return the known expression that a name spells in any letter case, or else nothing."""
@@ -180,6 +187,12 @@ class _Table:
         for (bag, value), code in features.items():
             self.vocabularies.setdefault(bag, {})[value] = code
         self.keys = pd.Index(keys, np.int64)
+
+    def choose(self, scores: Floats, numbers: Ints) -> tuple[Column, Floats]:
+        """Return the best usage in each row of scores, and its probability."""
+        probabilities, _ = normalise(scores)
+        best = self.names[self.name_bounds[numbers] + probabilities.argmax(axis=1)]
+        return best, probabilities.max(axis=1)
 
     def scores(self, features: Features, numbers: Ints) -> Floats:
         """Score each occurrence's context, given the number of its expression."""

@@ -10,27 +10,34 @@ from ..arrays import Floats
 from ..corpus.dates.periods import Periods
 from .context.models import Method
 from .expression import FittedExpression
-from .fit.sample import place_keys
 from .verdict.change import wilson
 from .verdict.course import Course, course_of
-from .verdict.criteria import VERDICTS
+from .verdict.criteria import FADED, VERDICTS
 from .verdict.splitting import is_change
-from .verdict.trend import frequency_trend
-from .verdict.verdicts import Lines, with_change, without_change
+from .verdict.verdicts import Lines, Verdict, with_change, without_change
 
 _Z = 1.96
-_TEXT = ["usage", "onset", "onset_low", "onset_high", "trend", "established"]
+_TEXT = ["usage", "onset", "onset_low", "onset_high", "trend", "established", "construction"]
 _DATES = ["first", "last", "onset", "end"]
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """An expression with its q-value, its lines if labelled, and its usages' courses if changed."""
+    """An expression with its q-value, its lines if labelled, and its usages' courses if changed.
+
+    `totals` has its occurrences and its documents. The lines are all of those, or a sample.
+    """
 
     fitted: FittedExpression
     q_value: float
     lines: Lines | None
     courses: Mapping[str, Course]
+    totals: tuple[int, int]
+
+    @property
+    def has_all_lines(self) -> bool:
+        """Whether every occurrence was labelled."""
+        return self.lines is not None and self.lines.counts.sum() >= self.totals[0]
 
 
 def findings_of(
@@ -39,35 +46,40 @@ def findings_of(
     occurrences: pd.DataFrame,
     method: Method,
     periods: Periods,
+    *,
+    sampled: bool,
 ) -> list[Finding]:
     """Follow each usage of the expressions that changed through the lines that were tested."""
     dates, distinct = pd.factorize(occurrences["date"])
     ticks = periods.ticks(distinct.tolist())[dates]
     usages, counts = occurrences["usage"].to_numpy(object), occurrences["weight"].to_numpy(float)
-    keys = place_keys(pd.util.hash_array(occurrences["id"].to_numpy(object)), occurrences["start"])
+    keys = occurrences["place"].to_numpy()
     places = occurrences.groupby("expression").indices
     findings = []
     for fitted, q_value in zip(fits, q_values.tolist(), strict=True):
-        lines, courses = None, {}
+        lines, courses, totals = None, {}, fitted.totals.sum().tolist()
         if (rows := places.get(fitted.expression)) is not None:
             rows = rows[np.argsort(ticks[rows], kind="stable")]
             lines = Lines(ticks[rows], usages[rows], counts[rows], periods)
+            if not sampled or counts[rows].sum() >= totals[0]:
+                totals = [int(counts[rows].sum()), len(np.unique(keys[rows] >> 32))]
             if is_change(fitted.change, q_value, method.settings):
-                weights = fitted.tested.groupby(level=0).max().reindex(keys[rows]).to_numpy()
+                evidence = fitted.lines.groupby("place")["evidence"].max()
+                weights = evidence.reindex(keys[rows]).to_numpy()
                 tested = ~np.isnan(weights)
                 for usage in fitted.classifier.usages:
                     own = lines.usages[tested] == usage
                     courses[usage] = course_of(lines.ticks[tested], weights[tested], own)
-        findings.append(Finding(fitted, q_value, lines, courses))
+        findings.append(Finding(fitted, q_value, lines, courses, tuple(totals)))
     return findings
 
 
 def verdict_table(
-    findings: Sequence[Finding], method: Method, periods: Periods, words: Floats | None
+    findings: Sequence[Finding], method: Method, trends: pd.DataFrame | None
 ) -> pd.DataFrame:
-    """Give the verdicts, largest effect first. Formulaic changes follow the others of their kind.
+    """Give the verdicts, each kind with its largest effect first.
 
-    `words` is the size of each period, if frequencies mean anything in this corpus.
+    There are `trends` if frequencies mean anything in this corpus.
     """
     rows = []
     for finding in findings:
@@ -78,17 +90,18 @@ def verdict_table(
             verdict = without_change(
                 change, fitted.contexts_moved, method.settings, method.model.blind_spot
             )
-        judged, totals = asdict(verdict), fitted.totals.reindex(range(periods.count), fill_value=0)
+        judged = asdict(verdict)
         del judged["size"]
         reason, trend, established = judged.pop("reason"), None, None
-        if words is not None:
-            counts, documents = totals.to_numpy(float).T
-            trend, established = frequency_trend(counts, documents, words)
+        if finding.courses and not finding.has_all_lines:
+            reason += f" These counts are of a sample of the {finding.totals[0]:,} occurrences."
+        if trends is not None:
+            trend, established = trends.loc[fitted.expression]
         rows.append(
             {
                 "expression": fitted.expression,
-                "occurrences": totals["count"].sum(),
-                "documents": totals["documents"].sum(),
+                "occurrences": finding.totals[0],
+                "documents": finding.totals[1],
                 **judged,
                 "effect": change.effect,
                 "change": fitted.graded_change,
@@ -96,13 +109,26 @@ def verdict_table(
                 "q_value": finding.q_value,
                 "formulaic": fitted.formulaic,
                 "trend": trend,
-                "established": None if established is None else periods.names[established],
+                "established": established,
+                "construction": _construction(fitted, verdict),
                 "reason": reason,
             }
         )
     table = pd.DataFrame(rows).astype(dict.fromkeys(_TEXT, "string"))
-    order = np.lexsort((-table["effect"], table["formulaic"], table["verdict"].map(VERDICTS.index)))
+    order = np.lexsort((-table["effect"], table["verdict"].map(VERDICTS.index)))
     return table.iloc[order].reset_index(drop=True)
+
+
+def _construction(fitted: FittedExpression, verdict: Verdict) -> str | None:
+    """Compare the part that the changed usage plays with that of the commonest other usage."""
+    if verdict.usage is None:
+        return None
+    changed, sizes = fitted.classifier.usages.index(verdict.usage), fitted.sizes @ fitted.shares
+    sizes[changed] = -1
+    old, new = (fitted.portraits[usage].role for usage in (sizes.argmax(), changed))
+    if old == new or not {old, new} <= {"verb", "noun", "modifier"}:
+        return None
+    return f"{new} to {old}" if verdict.verdict == FADED else f"{old} to {new}"
 
 
 def timeline_table(
@@ -110,16 +136,18 @@ def timeline_table(
 ) -> pd.DataFrame:
     """Give each usage's count and share in each attested period, with Wilson's 95% interval.
 
-    An expression that was not labelled gets its counts from its shares.
+    An expression whose lines were not all labelled gets its counts from its shares.
     """
     tables, names = [], np.array(periods.names)
     for finding in findings:
         fitted, lines = finding.fitted, finding.lines
         usages, attested = fitted.classifier.usages, fitted.totals.index.to_numpy()
         shares, sizes = fitted.shares, fitted.sizes[:, None]
-        if lines is not None:
+        if lines is not None and finding.has_all_lines:
             when = lines.ticks // periods.length
-            totals = [np.bincount(when, lines.counts * (lines.usages == u)) for u in usages]
+            totals = [
+                np.bincount(when, lines.counts * (lines.usages == u), periods.count) for u in usages
+            ]
             counts = np.column_stack(totals)[attested].astype(np.int64)
         else:
             running = np.cumsum(shares, axis=1) * fitted.totals[["count"]].to_numpy()

@@ -41,7 +41,7 @@ def column(page, name):
 def test_candidates_are_sorted_searched_and_paged(page, reported):
     candidates = reported.discovery.candidates
     assert column(page, "expression") == candidates["expression"][:25].tolist()
-    page.click("#next-page")
+    page.click("#next-candidates")
     assert column(page, "rank")[0] == "26"
     for ascending in (False, True):
         page.get_by_role("button", name="count").click()
@@ -59,12 +59,21 @@ def test_candidates_are_sorted_searched_and_paged(page, reported):
 
 def test_candidates_alone_are_filtered_by_pattern(page, reported, tmp_path):
     found = reported.discovery
-    pair = found.candidates[:1].assign(expression="cut tape", pattern="verb-obj")
+    pair = found.candidates[:1].assign(expression="cut tape", form="cut tape", pattern="verb-obj")
     mwe.Discovery(pd.concat([found.candidates, pair]), found.examples, found.record).save(tmp_path)
     page.goto((mwe.write_report(tmp_path).folder / "report.html").as_uri())
     expect(page.locator("#findings")).to_have_count(0)
     page.select_option("#pattern", "verb-obj")
     assert column(page, "expression") == ["cut tape"]
+
+
+def test_trends_are_searched_and_filtered_by_kind(page, reported):
+    trends, shown = reported.discovery.trends, page.locator("#trend-table td.expression")
+    expect(shown).to_have_text(trends["form"].tolist())
+    page.select_option("#trend", "new")
+    expect(shown).to_have_text(trends["form"][trends["trend"] == "new"].tolist())
+    page.fill("#trend-search", "zzz")
+    expect(page.locator("#trend-count")).to_contain_text("No trend")
 
 
 def test_a_finding_leads_to_its_evidence_by_keyboard(page, reported):

@@ -91,9 +91,7 @@ def test_results_plot_and_display_themselves(reported):
     assert figure.axes[0].lines[1].get_ydata().tolist() == shares.tolist()
     assert figure._repr_png_().startswith(b"\x89PNG")
     assert "&lt;script&gt;" in trace._repr_html_() and "<script" not in trace._repr_html_()
-    awkward = replace(
-        discovery, candidates=discovery.candidates[:6].assign(expression=reported.awkward)
-    )
+    awkward = replace(discovery, candidates=discovery.candidates[:6].assign(form=reported.awkward))
     assert "&lt;script&gt;" in awkward._repr_html_()
     figure = awkward.plot()
     assert figure._repr_png_().startswith(b"\x89PNG")

@@ -13,8 +13,10 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ...annotations import Document
+from ...arrays import Ints
 from ...errors import MweError, check_format
 from ...matching.lexicon import Kind
+from ...matching.matches import Matches
 from ...matching.tokens import Tokens
 from ...parallel.workers import Workers
 from ..dates.periods import Periods
@@ -111,6 +113,10 @@ class Shard:
             raise MweError(
                 f"{self.path}: the shard is missing or damaged. Run mwe annotate again."
             ) from error
+
+    def places(self, matches: Matches) -> Ints:
+        """Name occurrences in this shard by their document's number << 32, plus their start."""
+        return ((self.first_number + matches.documents) << 32) + matches.extent[0] - matches.origins
 
     def load(self) -> Tokens:
         """Read the shard's arrays. A document without an id gets its number in the corpus."""

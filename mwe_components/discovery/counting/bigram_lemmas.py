@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import chain
 from operator import call
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,11 +23,16 @@ from .streams import Streams
 _WORDS_PER_TASK = 10_000
 
 
-def lemma_pairs(
-    streams: Streams, bigrams: csr_array, first: Ints, second: Ints, workers: Workers
-) -> LemmaPairs:
+class Lemmas(NamedTuple):
+    """The corpus's lemmas in order, and the number of each word's."""
+
+    names: pa.Array
+    of: Ints
+
+
+def lemma_pairs(known: Lemmas, bigrams: csr_array, first: Ints, second: Ints) -> LemmaPairs:
     """Turn a table of written forms, and the candidates `[first, second]` in it, into lemmas."""
-    lemmas, lemma_of = _lemmas(streams, workers)
+    lemmas, lemma_of = known
     size, forms = len(lemmas), len(lemma_of)
     keys, candidates = np.unique(lemma_of[first] * size + lemma_of[second], return_inverse=True)
     cells = cell_rows(bigrams), bigrams.indices
@@ -46,8 +52,8 @@ def lemma_pairs(
     return LemmaPairs(lemmas, table, lemma_of[first], lemma_of[second], most[candidates])
 
 
-def _lemmas(streams: Streams, workers: Workers) -> tuple[pa.Array, Ints]:
-    """Return the lemmas in order, and each word's: its commonest, or else the dictionary's."""
+def find_lemmas(streams: Streams, workers: Workers) -> Lemmas:
+    """Give each word its commonest lemma in the annotation, or else the dictionary's."""
     vocabulary = streams.vocabulary
     forms, given, counts = np.hstack(
         [
@@ -66,7 +72,7 @@ def _lemmas(streams: Streams, workers: Workers) -> tuple[pa.Array, Ints]:
         names[untagged] = [*chain(*workers.map(partial(_looked_up, streams.lang), batches))]
     written = pa.array(names, pa.large_string())
     lemmas = written.unique().sort()
-    return lemmas, places_in(written, lemmas).astype(np.int64)
+    return Lemmas(lemmas, places_in(written, lemmas).astype(np.int64))
 
 
 def _looked_up(lang: str, words: Iterable[str]) -> list[str]:

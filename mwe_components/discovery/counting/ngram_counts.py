@@ -3,24 +3,27 @@
 Words are numbered across the corpus. An n-gram's key is the number of its first n − 1 words among
 the frequent (n − 1)-grams, times the size of the vocabulary, plus its last word. An n-gram can be
 frequent only if both of its (n − 1)-grams are, so no other is ever counted. Shards leave their
-tallies in a scratch folder, and these are added up one range of keys at a time.
+tallies in a scratch folder, and these are added up one range of keys at a time. A second pass
+surveys the n-grams that turned out to be frequent.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Ints
-from ...arrays.sparse import cross_count
 from ...matching.patterns import NGRAM
-from ...parallel.workers import Workers, in_threads
+from ...parallel.workers import Workers
 from ..association import Contingency
-from .bigram_lemmas import lemma_pairs
-from .counts import Counts
-from .streams import StreamFile, Streams, flags_of, neighbours_of
+from .bigram_lemmas import Lemmas, lemma_pairs
+from .counts import Counts, FormPairs
+from .streams import StreamFile, Streams
+from .survey import ShardSurvey, Survey
 from .tally import SavedTally, Tally, add_up
 
 # Neighbours are noted at no more than this many evenly spaced positions of a corpus.
@@ -36,74 +39,73 @@ class _Level:
 
 
 def count_ngrams(
-    streams: Streams, max_length: int, min_count: int, workers: Workers
+    streams: Streams, lemmas: Lemmas, max_length: int, min_count: int, workers: Workers
 ) -> Iterator[Counts]:
     """Yield the frequent n-grams of each length from 2."""
     size, scratch = len(streams.vocabulary), streams.parts[0].stem.parent
-    levels = [_Level(Tally(np.arange(size), {"count": streams.counts}), np.arange(size)[:, None])]
+    levels = [_Level(Tally(np.arange(size), streams.counts), np.arange(size)[:, None])]
     gaps = streams.counts.sum() + sum(stream.runs for stream in streams.each)
     stride = sum(stream.length for stream in streams.each) // _SAMPLE + 1
 
     def count(length: int) -> Counts:
-        np.save(scratch / "frequent.npy", levels[-1].tally.keys)
-        tally_shard = partial(_tally, length, max_length, size, stride)
-        counted = workers.map(tally_shard, streams.parts, f"Counting {length}-grams")
-        tallies, samples = zip(*counted, strict=True)
+        label = f"Counting {length}-grams"
+        tallies = list(workers.map(partial(_tally, length, size), streams.parts, label))
         tally, bigrams = add_up(tallies, min_count, workers, size if length == 2 else None)
         prefixes, last = np.divmod(tally.keys, size)
         words = np.column_stack([levels[-1].words[prefixes], last]).astype(np.int32)
-        levels.append(_Level(Tally(tally.keys, {"count": tally.counts}), words))
+        levels.append(_Level(tally, words))
 
-        keys, weights, *sides = map(np.concatenate, zip(*samples, strict=True))
-        rows = pd.Index(tally.keys).get_indexer(keys)
-        count_side = partial(cross_count, rows, weights=weights, shape=(len(tally), size + 1))
-        neighbours = list(in_threads(count_side, sides))
+        np.save(scratch / f"frequent-{length}.npy", [tally.keys, tally.counts])
+        survey_shard = partial(_survey, length, max_length, size, stride)
+        surveys = workers.map(survey_shard, streams.parts, f"Describing {length}-grams")
+        survey = Survey.of(surveys, tally.counts, streams)
         if length > 2:
-            return Counts(NGRAM, words, tally.sums, _weakest_split(levels, size, gaps), neighbours)
+            return Counts(NGRAM, words, _weakest_split(levels, size, gaps), survey)
         table = Contingency.of_cells(bigrams, prefixes, last)
-        pairs = lemma_pairs(streams, bigrams, prefixes, last, workers)
-        return Counts(NGRAM, words, tally.sums, table, neighbours, pairs)
+        pairs = lemma_pairs(lemmas, bigrams, prefixes, last)
+        return Counts(NGRAM, words, table, survey, pairs, FormPairs(bigrams, (lemmas.of,) * 2))
 
     for length in range(2, max_length + 1):
         if len(levels[-1].tally):
             yield count(length)
 
 
-def _tally(
-    length: int, max_length: int, size: int, stride: int, part: StreamFile
-) -> tuple[SavedTally, tuple[Ints, ...]]:
-    """Tally one shard's n-grams, and leave their positions and keys for the next length.
-
-    Also return the key, the weight and the two neighbours of each sampled occurrence.
-    """
-    saved, stem = part.load(), part.stem
-    words, weights = saved["words"], saved["weights"]
+def _occurrences(length: int, size: int, saved: dict[str, Any], stem: Path) -> tuple[Ints, Ints]:
+    """Return the first position and the key of each n-gram in a shard that may be frequent."""
+    words = saved["words"]
     if length == 2:
         starts = np.flatnonzero(saved["starts"])
-        prefixes = words.take(starts).astype(np.int64)
+        prefixes = words.take(starts)
     else:
-        starts, keys = np.load(stem.with_suffix(f".{(length - 1) % 2}.npy"))
-        prefixes = pd.Index(np.load(stem.with_name("frequent.npy"))).get_indexer(keys)
-        both = np.flatnonzero((np.diff(starts) == 1) & (prefixes[:-1] >= 0) & (prefixes[1:] >= 0))
-        starts, prefixes = starts[both], prefixes[both]
-    lasts = starts + (length - 1)
-    keys = prefixes * size + words.take(lasts)
+        starts, prefixes = np.load(stem.with_suffix(f".{(length - 1) % 2}.npy"))
+        both = np.flatnonzero(np.diff(starts) == 1)
+        starts, prefixes = starts.take(both).astype(np.intp), prefixes.take(both)
+    return starts, prefixes * np.int64(size) + words.take(starts + (length - 1))
+
+
+def _tally(length: int, size: int, part: StreamFile) -> SavedTally:
+    saved, weights = part.load(), None
+    starts, keys = _occurrences(length, size, saved, part.stem)
+    if (saved["weights"] != 1).any():
+        weights = np.repeat(saved["weights"], np.diff(saved["bounds"])).take(starts)
+    return Tally.of(keys, weights).save(part.stem.with_suffix(".tally"))
+
+
+def _survey(length: int, max_length: int, size: int, stride: int, part: StreamFile) -> ShardSurvey:
+    """Survey one shard's frequent n-grams, and leave their places for the next length."""
+    saved, stem = part.load(), part.stem
+    starts, keys = _occurrences(length, size, saved, stem)
+    frequent, counts = np.load(stem.with_name(f"frequent-{length}.npy"))
+    rows = pd.Index(frequent).get_indexer(keys)
+    kept = np.flatnonzero(rows >= 0)
+    starts, rows = starts.take(kept), rows.take(kept).astype(np.int32)
     if length < max_length:
         # Not over this task's own input, since a cluster may run it again.
-        np.save(stem.with_suffix(f".{length % 2}.npy"), np.stack([starts, keys]))
-    per_document = np.diff(np.searchsorted(starts, saved["bounds"]))
-    documents = np.repeat(np.arange(len(weights)), per_document)
-    tally = Tally.of(keys, documents, weights, flags_of(saved, starts, lasts))
-
-    sampled = np.zeros(len(words), bool)
-    sampled[-part.offset % stride :: stride] = True
-    rows = np.flatnonzero(sampled.take(starts))
-    sides = neighbours_of(saved, starts[rows], lasts[rows], size)
-    return tally.save(stem.with_suffix(".tally")), (
-        keys[rows],
-        weights[documents[rows]],
-        *sides,
-    )
+        np.save(stem.with_suffix(f".{length % 2}.npy"), np.array([starts, rows], np.int32))
+    noting = np.zeros(len(saved["words"]), bool)
+    noting[-part.offset % stride :: stride] = True
+    members = [starts + offset for offset in range(length)]
+    return ShardSurvey.of(part, saved, rows, members, counts, noting)
 
 
 def _weakest_split(levels: Sequence[_Level], size: int, gaps: int) -> Contingency:

@@ -18,8 +18,9 @@ from ...parallel.workers import Workers
 from ...settings import DiscoverySettings
 from ..association import Contingency
 from ..evidence import fixedness
-from .counts import Counts, LemmaPairs
-from .streams import StreamFile, Streams, flags_of, neighbours_of
+from .counts import Counts, FormPairs, LemmaPairs
+from .streams import StreamFile, Streams
+from .survey import ShardSurvey, Survey
 from .tally import SavedTally, Tally, add_up
 
 
@@ -38,20 +39,22 @@ def count_pairs(
         tally, table = add_up(tallies, settings.min_count, workers, size)
         if not table.nnz:
             continue
-        totals: list[Any] = [0] * 6
-        for profiles in workers.map(partial(_profiles, wanted, tally.keys), parts):
+        totals: list[Any] = [0] * 5
+        surveys = []
+        for survey, profiles in workers.map(partial(_survey, wanted, tally), parts):
             totals = [total + each for total, each in zip(totals, profiles, strict=True)]
+            surveys.append(survey)
         first, second = np.divmod(tally.keys, size)
-        fixed = np.maximum(
-            fixedness(totals[0], totals[2], first), fixedness(totals[1], totals[3], second)
-        )
+        own, usual, forms = totals[:2], totals[2:4], totals[4]
+        fixed = np.maximum(fixedness(own[0], usual[0], first), fixedness(own[1], usual[1], second))
+        lemmas = usual[0].argmax(axis=0).astype(np.int64), usual[1].argmax(axis=0)
         yield Counts(
             name,
             np.column_stack([first, second]),
-            tally.sums,
             Contingency.of_cells(table, first, second),
-            totals[4:],
+            Survey.of(surveys, tally.counts, streams),
             LemmaPairs(streams.vocabulary, table, first, second, fixed),
+            FormPairs(forms, lemmas),
         )
 
 
@@ -72,32 +75,32 @@ class _Wanted:
     allowed: Bools
 
     def read(self, part: StreamFile) -> tuple[dict[str, Any], Ints, Ints, Ints]:
-        """Return a shard's arrays, and its pairs' lemmas (2 × n), positions (2 × n), documents."""
+        """Return a shard's arrays, and its pairs' lemmas (2 × n), positions (2 × n) and weights."""
         saved = part.load()
         lemmas = part.numbers[saved["parts"]].astype(np.int64)
         kept = (saved["labels"] == part.patterns.index(self.pattern)) & self.allowed[lemmas[0]]
         members = saved["members"][kept].T
         documents = np.searchsorted(saved["bounds"], members[0], side="right") - 1
-        return saved, lemmas[:, kept], members, documents
+        return saved, lemmas[:, kept], members, saved["weights"][documents]
 
 
 def _tally(wanted: _Wanted, part: StreamFile) -> SavedTally:
-    saved, (first, second), members, documents = wanted.read(part)
-    start, end = np.sort(members, axis=0)
-    flags = flags_of(saved, start, end) | {"adjacent": end - start <= 1}
-    tally = Tally.of(first * len(wanted.allowed) + second, documents, saved["weights"], flags)
+    _, (first, second), _, weights = wanted.read(part)
+    tally = Tally.of(first * len(wanted.allowed) + second, weights)
     return tally.save(part.stem.with_suffix(".tally"))
 
 
-def _profiles(wanted: _Wanted, frequent: Ints, part: StreamFile) -> list[csr_array]:
-    """Count, in each slot, the candidates' forms and the lemmas' forms; then the neighbours."""
-    saved, lemmas, members, documents = wanted.read(part)
-    size, weights, forms = len(wanted.allowed), saved["weights"][documents], saved["words"][members]
-    rows = pd.Index(frequent).get_indexer(lemmas[0] * size + lemmas[1])
-    start, end = np.sort(members, axis=0)
-    sides = neighbours_of(saved, start, end, size)
-    return [
+def _survey(
+    wanted: _Wanted, frequent: Tally, part: StreamFile
+) -> tuple[ShardSurvey, list[csr_array]]:
+    """Also count the candidates' forms and the lemmas' forms in each slot, and pairs of forms."""
+    saved, lemmas, members, weights = wanted.read(part)
+    size, forms = len(wanted.allowed), saved["words"][members]
+    rows = pd.Index(frequent.keys).get_indexer(lemmas[0] * size + lemmas[1])
+    found = rows >= 0
+    survey = ShardSurvey.of(part, saved, rows[found], list(members[:, found]), frequent.counts)
+    return survey, [
         *(cross_count(rows, slot, weights, (len(frequent), size)) for slot in forms),
         *(cross_count(lemmas[slot], forms[slot], weights, (size, size)) for slot in (0, 1)),
-        *(cross_count(rows, side, weights, (len(frequent), size + 1)) for side in sides),
+        cross_count(forms[0], forms[1], weights, (size, size)),
     ]

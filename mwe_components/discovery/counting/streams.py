@@ -13,6 +13,9 @@ import pyarrow.compute as pc
 
 from ...arrays import Bools, Floats, Ints, bounds_of, narrowed
 from ...arrays.arrow import among
+from ...corpus.dates.periods import Periods
+from ...corpus.store.corpus import Corpus
+from ...frequency.calendar import Calendar, Texts
 from ...matching.column import Column
 from ...matching.lexicon import stop_words
 from ...matching.matches import Matches
@@ -28,20 +31,23 @@ class Stream:
 
     stem: Path
     vocabulary: pa.Array
-    totals: dict[str, Floats]  # by word: its `count`, and its uses as a `verb` and a `definite` one
+    # By word: its `count`; its uses as a `verb`, and a `definite` one; and how many more uses are
+    # `plain` than have a capital that follows no punctuation.
+    totals: dict[str, Floats]
     lemma_counts: Ints  # in tagged text, three rows: forms, their lemmas, and how often
     length: int
     runs: int  # stretches of words between punctuation
     sizes: Ints  # of the documents, in words
+    texts: Texts | None
     weighted: bool
     patterns: Sequence[str]
 
     @classmethod
-    def save(cls, words: Words, pairs: Matches | None, stem: Path) -> "Stream":
+    def save(cls, words: Words, pairs: Matches | None, stem: Path, dated: bool) -> "Stream":
         """Keep what the later passes need. A longer span is its last word and all before it."""
         starts, tagged = bigram_starts(words), "POS" in words.tokens.strings
         columns = [words.forms, words.lemmas if tagged else Column.of([])]
-        saved: dict[str, Any] = {"starts": starts, "bounds": words.bounds, **typography(words)}
+        saved = {"starts": starts, "bounds": words.bounds, **typography(words, starts)}
         if pairs is not None:
             columns.append(pairs.expressions.map(lambda text: text.rpartition(" ")[0]))
             columns.append(pairs.expressions.map(lambda text: text.rpartition(" ")[2]))
@@ -50,12 +56,17 @@ class Stream:
         ends = np.cumsum([len(column) for column in columns])
         forms, lemmas, *parts = np.split(coded.codes, ends[:-1])
         weights, size = words.tokens.weights, len(coded.values)
-        saved |= {"words": narrowed(forms), "parts": np.array(parts), "weights": weights}
+        vocabulary = pa.array(coded.values, pa.large_string())
+        saved |= {"own words": narrowed(forms), "parts": np.array(parts), "weights": weights}
+        saved["vocabulary"] = vocabulary
         stem.with_suffix(".pickle").write_bytes(pickle.dumps(saved, protocol=5))
 
         weighted = bool((weights != 1).any())
         weights = words.weights
         totals: dict[str, Any] = {"count": np.bincount(forms, weights, size)}
+        styled = np.flatnonzero(saved["styled"])
+        against = weights[styled] * (1.0 + starts[styled - 1])
+        totals["plain"] = totals["count"] - np.bincount(forms[styled], against, size)
         lemma_counts = np.empty((3, 0), np.int64)
         if tagged:
             for name, features in {"verb": [], "definite": ["Definite=Def"]}.items():
@@ -65,12 +76,13 @@ class Stream:
             lemma_counts = np.stack([*np.divmod(keys, size), counts])
         return cls(
             stem,
-            pa.array(coded.values, pa.large_string()),
+            vocabulary,
             totals,
             lemma_counts,
             len(words),
             int((weights * ~starts).sum()),
             np.diff(words.bounds),
+            Texts.of(words) if dated else None,
             weighted,
             [] if pairs is None else pairs.labels.values,
         )
@@ -84,35 +96,51 @@ class StreamFile:
     numbers: Ints
     offset: int  # of its first position in the corpus
     patterns: Sequence[str]
+    usually_lower: Bools  # by the stream's own numbers
+    periods: Periods | None
+    ticks: Ints | None
 
     def load(self) -> dict[str, Any]:
         """Read the saved arrays, with words numbered across the corpus."""
         saved = pickle.loads(self.stem.with_suffix(".pickle").read_bytes())
-        return saved | {"words": self.numbers.take(saved["words"])}
+        return saved | {"words": self.numbers.take(saved["own words"])}
 
 
 @dataclass(frozen=True, eq=False)
 class Streams:
-    """A corpus's streams, with its words numbered alphabetically."""
+    """A corpus's streams, with its words numbered alphabetically. Trends need the `calendar`."""
 
     lang: str
     each: Sequence[Stream]
     parts: Sequence[StreamFile]
     vocabulary: pa.Array
+    calendar: Calendar | None
 
     @classmethod
-    def of(cls, streams: Sequence[Stream], lang: str) -> "Streams":
+    def of(cls, streams: Sequence[Stream], corpus: Corpus) -> "Streams":
         """Number the words."""
         coded = pa.concat_arrays([stream.vocabulary for stream in streams]).dictionary_encode()
         order = pc.sort_indices(coded.dictionary).to_numpy()
         numbers = np.argsort(order).astype(np.int32)[coded.indices.to_numpy()]
-        ends = np.cumsum([len(stream.vocabulary) for stream in streams])
+        plain = np.concatenate([stream.totals["plain"] for stream in streams])
+        usually_lower = (np.bincount(numbers, plain) >= 0)[numbers]
+        texts = [stream.texts for stream in streams if stream.texts is not None]
+        calendar = Calendar.of(texts, corpus.words_by_date) if texts else None
+        own = bounds_of([len(stream.vocabulary) for stream in streams]).tolist()
         offsets = bounds_of([stream.length for stream in streams]).tolist()
         parts = [
-            StreamFile(stream.stem, own, offset, stream.patterns)
-            for stream, own, offset in zip(streams, np.split(numbers, ends), offsets, strict=False)
+            StreamFile(
+                stream.stem,
+                numbers[own[number] : own[number + 1]],
+                offsets[number],
+                stream.patterns,
+                usually_lower[own[number] : own[number + 1]],
+                None if calendar is None else calendar.periods,
+                None if calendar is None else calendar.ticks[number],
+            )
+            for number, stream in enumerate(streams)
         ]
-        return cls(lang, streams, parts, coded.dictionary.take(order))
+        return cls(corpus.lang, streams, parts, coded.dictionary.take(order), calendar)
 
     def total(self, name: str) -> Ints:
         """Add up one of the streams' totals, by word."""
@@ -133,25 +161,7 @@ class Streams:
         return among(self.vocabulary, stop_words(self.lang))
 
 
-def join_words(vocabulary: pa.Array, words: Ints) -> pa.Array:
-    """Join each row of word numbers with spaces. A span of one word has an empty first part."""
-    space = pa.scalar(" ", pa.large_string())
-    return pc.ascii_ltrim(pc.binary_join_element_wise(*map(vocabulary.take, words.T), space), " ")
-
-
-def flags_of(saved: dict[str, Any], first: Ints, last: Ints) -> dict[str, Bools]:
-    """Tell which occurrences look like names, and which like furniture, given their ends."""
-    capitals = saved["capitals"]
-    return {
-        "capitalised": capitals.take(first) & capitals.take(last),
-        "furniture": saved["furniture"].take(first),
-    }
-
-
-def neighbours_of(saved: dict[str, Any], first: Ints, last: Ints, none: int) -> tuple[Ints, Ints]:
-    """Return the word before and the word after each occurrence, or `none` at a boundary."""
-    words, starts = saved["words"], saved["starts"]
-    return (
-        np.where(starts[first - 1], words[first - 1], none),
-        np.where(starts[last], words.take(last + 1, mode="clip"), none),
-    )
+def join_words(vocabulary: pa.Array, words: Ints, glue: str = " ") -> pa.Array:
+    """Join each row of word numbers. A span of one word has an empty first part."""
+    parts = *map(vocabulary.take, words.T), pa.scalar(glue, pa.large_string())
+    return pc.ascii_ltrim(pc.binary_join_element_wise(*parts), " ")

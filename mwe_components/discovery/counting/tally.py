@@ -1,16 +1,15 @@
 """Exact counts of integer keys, in a form that adds up across shards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...arrays import Bools, Ints, bounds_of, is_run_start, narrowed, run_starts
+from ...arrays import Ints, bounds_of, narrowed, run_starts
 from ...parallel.workers import Workers
 
 _ROWS_PER_MERGE = 1_000_000
@@ -19,71 +18,35 @@ _SIGNPOST = 1000
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """Distinct keys in order, and for each its `count`, its `documents` and any other sums."""
+    """Distinct keys in order, and how often each occurs."""
 
     keys: Ints
-    sums: dict[str, Ints]
+    counts: Ints
 
     @classmethod
-    def of(
-        cls, keys: Ints, documents: Ints, weights: Ints, flags: Mapping[str, Bools] = {}
-    ) -> "Tally":
-        """Count occurrences, given the key and the document of each, and each document's weight.
-
-        Each of `flags` picks out some occurrences, which are also counted under its name.
-        """
-        # The bits are the key's, the document's, and one for each of up to eight flags. One sort
-        # then brings all that is counted into runs.
-        width = len(weights).bit_length()
-        if int(keys.max(initial=0)).bit_length() + width + len(flags) > 63:
-            distinct, dense = np.unique(keys, return_inverse=True)
-            tally = cls.of(dense, documents, weights, flags)
-            return cls(distinct[tally.keys], tally.sums)
-        packed = keys << width
-        packed |= documents
-        for flag in flags.values():
-            packed <<= 1
-            packed |= flag
-        packed.sort()
-        places = packed >> len(flags)
-        counts: Any = 1 if (weights == 1).all() else weights.take(places & (1 << width) - 1)
-        low_bits, starts = packed.astype(np.uint8), run_starts(places >> width)
-        values = {"count": np.broadcast_to(counts, len(keys)), "documents": is_run_start(places)}
-        for bit, name in enumerate(reversed(list(flags))):
-            values[name] = counts * (low_bits >> bit & 1)
-        sums = {name: _run_sums(each, starts) for name, each in values.items()}
-        return cls(places.take(starts) >> width, sums)
-
-    @classmethod
-    def merge(cls, parts: Sequence["Tally"]) -> "Tally":
-        """Add up tallies of different documents."""
-        keys = np.concatenate([part.keys for part in parts])
-        order = np.argsort(keys, kind="stable")  # which merges sorted runs
-        keys = keys.take(order)
-        starts, sums = run_starts(keys), {}
-        for name in parts[0].sums:
-            values = np.concatenate([part.sums[name] for part in parts])
-            sums[name] = _run_sums(values.take(order), starts)
-        return cls(keys.take(starts), sums)
+    def of(cls, keys: Ints, weights: Ints | None = None) -> "Tally":
+        """Count keys, each of which counts once unless it has a weight."""
+        if weights is None:
+            keys = np.sort(keys)
+            starts = run_starts(keys)
+            return cls(keys.take(starts), np.diff(starts, append=len(keys)))
+        order = np.argsort(keys, kind="stable")  # which is quick on runs that are already sorted
+        keys, totals = keys.take(order), bounds_of(weights.take(order))
+        starts = run_starts(keys)
+        return cls(keys.take(starts), np.diff(totals.take(starts), append=totals[-1]))
 
     def save(self, path: Path) -> "SavedTally":
-        """Write the keys and then each sum, in the smallest types that hold them."""
-        sums = {name: narrowed(values) for name, values in self.sums.items()}
+        """Write the keys and then the counts, in the smallest type that holds them."""
+        counts = narrowed(self.counts)
         with path.open("wb") as file:
-            file.writelines(array.data for array in (self.keys, *sums.values()))
-        types = {name: values.dtype for name, values in sums.items()}
-        return SavedTally(path, len(self), types, self.keys[::_SIGNPOST].copy())
+            file.writelines([self.keys.data, counts.data])
+        return SavedTally(path, len(self), counts.dtype, self.keys[::_SIGNPOST].copy())
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    def __getitem__(self, rows: Ints | Bools | slice) -> "Tally":
-        return Tally(self.keys[rows], {name: values[rows] for name, values in self.sums.items()})
-
-    @property
-    def counts(self) -> Ints:
-        """How often each key occurs."""
-        return self.sums["count"]
+    def __getitem__(self, rows: Ints | slice) -> "Tally":
+        return Tally(self.keys[rows], self.counts[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +55,7 @@ class SavedTally:
 
     path: Path
     size: int
-    types: dict[str, np.dtype]
+    count_type: np.dtype
     signposts: Ints
 
     def between(self, key_range: tuple[int, int]) -> Tally:
@@ -101,12 +64,11 @@ class SavedTally:
         low, high = max(low - _SIGNPOST, 0), min(high, self.size)
         arrays, start = [], 0
         with self.path.open("rb") as file:
-            for kind in (self.signposts.dtype, *self.types.values()):
+            for kind in (self.signposts.dtype, self.count_type):
                 file.seek(start + low * kind.itemsize)
                 arrays.append(np.fromfile(file, kind, high - low))
                 start += self.size * kind.itemsize
-        tally = Tally(arrays[0], dict(zip(self.types, arrays[1:], strict=True)))
-        return tally[slice(*tally.keys.searchsorted(key_range))]
+        return Tally(*arrays)[slice(*arrays[0].searchsorted(key_range))]
 
 
 def add_up(
@@ -124,14 +86,13 @@ def add_up(
     # The ranges follow each other, so their cells do too.
     data, columns, starts = zip(*((t.data, t.indices, t.indptr) for t in tables), strict=True)
     table = csr_array((np.concatenate(data), np.concatenate(columns), sum(starts)), tables[0].shape)
-    sums = {name: np.concatenate([f.sums[name] for f in frequent]) for name in parts[0].types}
-    return Tally(np.concatenate([each.keys for each in frequent]), sums), table
+    return Tally(*_joined(frequent)), table
 
 
 def _add_range(
     parts: Sequence[SavedTally], min_count: int, size: int | None, key_range: tuple[int, int]
 ) -> tuple[Tally, csr_array]:
-    tally = Tally.merge([part.between(key_range) for part in parts])
+    tally = Tally.of(*_joined([part.between(key_range) for part in parts]))
     table = csr_array((0, 0), dtype=np.int64)
     if size is not None:
         first, second = np.divmod(tally.keys, size)
@@ -139,6 +100,6 @@ def _add_range(
     return tally[np.flatnonzero(tally.counts >= min_count)], table
 
 
-def _run_sums(values: Ints | Bools, starts: Ints) -> Ints:
-    totals = bounds_of(values)
-    return np.diff(totals.take(starts), append=totals[-1])
+def _joined(tallies: Sequence[Tally]) -> tuple[Ints, Ints]:
+    keys = np.concatenate([each.keys for each in tallies])
+    return keys, np.concatenate([each.counts for each in tallies], dtype=np.int64, casting="unsafe")

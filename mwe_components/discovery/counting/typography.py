@@ -1,32 +1,79 @@
-"""What capitals and punctuation show: names, and the furniture of transcripts."""
+"""What capitals, hyphens and line breaks show: names, compounds, and the furniture of a page."""
+
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from ...arrays import Bools
-from ...matching.words import Words
+from ...arrays import Bools, Ints, narrowed, ranges
+from ...arrays.arrow import among, flags
+from ...matching.lexicon import stop_words
+from ...matching.words import GLUE, Words
 
-_OPENERS = frozenset("([{（［【")
-_LABEL_ENDS = frozenset(":.：")
+_OPENERS = "([{（［【"
+_LABEL_ENDS = ":.："
 _LABEL_WORDS = 3
+_LONGEST_HEAD = 10  # words and punctuation
 
 
-def typography(words: Words) -> dict[str, Bools]:
-    """Find the words with a capital, and the runs of words that are a transcript's furniture.
+def typography(words: Words, starts: Bools) -> dict[str, Any]:
+    """Describe each position, given where bigrams start.
 
-    Such a run follows an opening bracket, or is a label: a few words that open a sentence and
+    It is `written` as one of the `spellings`, which is `styled` if it is not the folded word. It is
+    `attached` to the next word by a hyphen or an apostrophe.
+    """
+    tokens = words.tokens
+    spellings = pa.array(tokens.orth.values, pa.large_string())
+    written, folded = tokens.orth.codes.take(words.index), tokens.types.forms.to_arrow()
+
+    def matching(pattern: str) -> Bools:
+        return flags(pc.match_substring_regex(spellings, pattern))
+
+    glue = words.glue(np.arange(len(words)))
+    elided = matching("['’]").take(written)
+    joined = (glue == GLUE.index("")) & (elided | np.roll(elided, -1))
+    furniture = _labels(words, starts, written, spellings)
+    shouted = matching(r"^\p{Lu}{2,}$").take(written)
+    furniture |= shouted & np.roll(shouted, -1)
+    lower = matching(r"^[\p{Ll}\p{Lo}]") & ~among(folded, stop_words(tokens.lang))
+    breaks = np.flatnonzero(matching(r"[\r\n]").take(tokens.orth.codes))
+    furniture[_heads(words, words.position_of(breaks), lower.take(written))] = True
+    return {
+        "spellings": spellings,
+        "written": narrowed(written),
+        "styled": flags(pc.not_equal(spellings, folded)).take(written),
+        "capitals": matching(r"^\p{Lu}").take(written),
+        "glue": glue,
+        "attached": starts & (joined | (glue == GLUE.index("-"))),
+        "furniture": furniture,
+    }
+
+
+def _labels(words: Words, starts: Bools, written: Ints, spellings: pa.Array) -> Bools:
+    """Find the stage directions and speaker labels of transcripts.
+
+    Those are runs of words that follow an opening bracket, or a few words that open a sentence and
     end at a colon or a full stop.
     """
-    orth, is_word = words.tokens.orth, words.is_word
-    follows = np.roll(words.linked, 1)
-    starts = np.flatnonzero(~(follows & is_word & np.roll(is_word, 1)))
-    lengths = np.diff(starts, append=len(words))
-    ends = starts + lengths
-    before, after = (orth[words.index.take(at, mode="wrap")] for at in (starts - 1, ends))
-    opened = before.isin(_OPENERS)
-    opened[starts.searchsorted(words.bounds[words.bounds < len(words)])] = False
-    label = ~follows[starts] & (lengths <= _LABEL_WORDS) & words.linked[ends - 1]
-    capitals = np.strings.isupper(np.array(orth.values, "U1"))
-    return {
-        "capitals": capitals.take(orth.codes).take(words.index),
-        "furniture": np.repeat(opened | label & after.isin(_LABEL_ENDS), lengths),
-    }
+    firsts = np.flatnonzero(~np.roll(starts, 1))
+    lengths = np.diff(firsts, append=len(words))
+    ends = firsts + lengths
+    opened = among(spellings, _OPENERS)[written.take(firsts - 1, mode="wrap")]
+    opened[firsts.searchsorted(words.bounds[words.bounds < len(words)])] = False
+    label = ~words.linked[firsts - 1] & (lengths <= _LABEL_WORDS) & words.linked[ends - 1]
+    label &= among(spellings, _LABEL_ENDS)[written.take(ends, mode="wrap")]
+    return np.repeat(opened | label, lengths)
+
+
+def _heads(words: Words, breaks: Ints, lower: Bools) -> Ints:
+    """List the positions in short lines that have no content word in lower case, as running heads.
+
+    `breaks` has the positions that follow a line break.
+    """
+    lines = np.union1d(breaks, words.bounds)
+    starts, lengths = lines[:-1], np.diff(lines)
+    short = (lengths <= _LONGEST_HEAD) & np.isin(lines[1:], breaks)
+    positions = ranges(starts[short], lengths[short])
+    line = np.repeat(np.arange(short.sum()), lengths[short])
+    return positions[np.bincount(line, lower[positions])[line] == 0]

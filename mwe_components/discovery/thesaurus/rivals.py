@@ -8,16 +8,17 @@ from operator import add
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...arrays import Bools, Floats, bounds_of
-from ...arrays.arrow import among
+from ...arrays import Bools, Floats
+from ...arrays.arrow import among, flags, list_with_counts
 from ...arrays.sparse import cells_of
 from ...matching.lexicon import stop_words
-from ...matching.patterns import Pattern
+from ...matching.patterns import NGRAM, Pattern
 from ...parallel.workers import Workers
-from ..counting.counts import LemmaPairs
+from ..counting.counts import Counts, LemmaPairs
 from ..counting.streams import join_words
 from .substitutability import Rivals, Sets, compare, m_s
 from .synonym_sets import WORD_CLASSES, Thesaurus
@@ -59,7 +60,10 @@ class Coverage:
 def substitute(
     pairs: LemmaPairs, pattern: Pattern | None, thesaurus: Thesaurus, lang: str, workers: Workers
 ) -> tuple[dict[str, Any], Coverage]:
-    """Return the candidates' columns. Without a pattern to give word classes, all senses count."""
+    """Return the candidates' columns, with `rivals` still as numbers.
+
+    Without a pattern to give word classes, all senses count.
+    """
     if pattern is None:
         slots = [_Slot(WORD_CLASSES, among(pairs.lemmas, stop_words(lang)))] * 2
     else:
@@ -96,7 +100,7 @@ def _score(
         return {"m_ze": compare(*cells, sets)[0]}, Coverage()
     z, rivals = compare(*cells, sets, _RIVALS_SHOWN)
     s = np.where(np.isnan(z), np.nan, m_s(cells_of(*cells), rivals))
-    columns = {"m_s": s, "m_z": z, "rivals": _describe(rivals, pairs)}
+    columns = {"m_s": s, "m_z": z, "rivals": rivals}
     return columns, _coverage(pairs, sets, slots, z)
 
 
@@ -117,12 +121,22 @@ def _coverage(
     return Coverage(*map(int, counts))
 
 
-def _describe(rivals: Rivals, pairs: LemmaPairs) -> pa.Array:
-    """List each candidate's rivals, as in "powerful tea (3); potent tea (1)"."""
-    text = partial(pa.scalar, type=pa.large_string())
-    phrases = join_words(pairs.lemmas, np.column_stack([rivals.first, rivals.second]))
-    counts = pa.array(rivals.counts).cast(pa.large_string())
-    entries = pc.binary_join_element_wise(phrases, text(" ("), counts, text(")"), text(""))
-    sizes = np.bincount(rivals.candidates, minlength=len(pairs.first))
-    lists = pa.LargeListArray.from_arrays(bounds_of(sizes), entries, mask=pa.array(sizes == 0))
-    return pc.binary_join(lists, text("; "))
+def describe_rivals(rivals: Rivals, counts: Counts, forms: pa.Array, words: pa.Array) -> pa.Array:
+    """List each candidate's rivals in their commonest forms, as in "big cats (3); huge cat (1)".
+
+    `forms` has the candidates' written forms, and `words` is the corpus's vocabulary.
+    """
+    assert counts.forms is not None and counts.pairs is not None
+    lemmas, keys = counts.pairs.lemmas, rivals.first * np.int64(len(words)) + rivals.second
+    kinds, distinct = pd.factorize(keys)
+    pairs = np.column_stack(np.divmod(distinct, len(words)))
+    inflected = counts.forms.commonest(*pairs.T)
+    if counts.pattern != NGRAM:  # a span's first part may be several words, which have no one form
+        inflected[flags(pc.match_substring(lemmas.take(pairs[:, 0]), " "))] = -1
+    unknown = inflected[:, 0] < 0
+    phrases = pc.if_else(unknown, join_words(lemmas, pairs), join_words(words, inflected.clip(0)))
+    if counts.pattern == NGRAM:  # a rival that is a candidate is shown with its capitals
+        own = pd.Index(counts.words[:, 0] * np.int64(len(words)) + counts.words[:, 1])
+        rows = own.get_indexer(inflected[:, 0] * len(words) + inflected[:, 1])
+        phrases = pc.coalesce(forms.take(pa.array(rows, mask=rows < 0)), phrases)
+    return list_with_counts(phrases.take(kinds), rivals.counts, rivals.candidates, len(forms))

@@ -4,8 +4,9 @@ const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-// A search ignores letter case and accents.
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toUpperCase();
+// A search ignores letter case, accents, and the kind of apostrophe, space or hyphen.
+const folded = (text) =>
+  text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("’", "'").replace(/[-‐‑]/g, " ").toUpperCase();
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -10,7 +10,7 @@ const sentences = (summary, lead = {}) => [
 function findingCard([index, summary]) {
   return html("li", { class: "card finding" },
     html("div", {},
-      html("h3", {}, summaryLink(index, summary.expression, { id: `finding-${index + 1}`, dir: "auto" }), badge(summary)),
+      html("h3", {}, summaryLink(index, summary.title, { id: `finding-${index + 1}`, dir: "auto" }), badge(summary)),
       sentences(summary)),
     smallChart(summary));
 }
@@ -28,7 +28,7 @@ function setUpFindings() {
   function filter() {
     const query = folded(search.value.trim());
     matching = [...data.summaries.entries()].filter(([, summary]) =>
-      folded(summary.expression).includes(query) && ["", summary.verdict].includes(verdict.value));
+      folded(summary.title).includes(query) && ["", summary.verdict].includes(verdict.value));
     list.replaceChildren();
     extend();
   }
@@ -68,7 +68,7 @@ function showSummary(index) {
   const chart = html("div", {});
   const file = (kind) => html("a", { href: `figures/${encodeURIComponent(summary.figure)}.${kind}` }, kind.toUpperCase());
   const neighbour = (other, text) => data.summaries[other] && summaryLink(other, text);
-  const title = html("h1", { tabindex: -1 }, html("bdi", {}, summary.expression), badge(summary));
+  const title = html("h1", { tabindex: -1 }, html("bdi", {}, summary.title), badge(summary));
   byId("summary").replaceChildren();
   filled(byId("summary"), {}, [
     html("nav", { class: "steps", "aria-label": "Expressions" },
@@ -98,7 +98,7 @@ function navigate() {
   const returning = byId("overview").hidden;
   byId("overview").hidden = Boolean(summary);
   byId("summary").hidden = !summary;
-  document.title = `${summary?.expression ?? "Multiword expressions"}: report`;
+  document.title = `${summary?.title ?? "Multiword expressions"}: report`;
   window.onresize = null;
   if (summary) showSummary(index);
   else if (returning && location.hash) {

@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 
 from ...arrays import Bools, Ints, bounds_of, ranges
 from ...matching.column import Column
-from ...matching.lexicon import CONTENT, Kind, classifier
+from ...matching.lexicon import CONTENT, classifier
 from ...matching.matches import Matches
+from ...matching.words import GLUE
 
 Snippet = tuple[str, str, str]  # the text before, of and after an occurrence
 
 # An apostrophe inside a word is a part of it.
 _NO_WORD = r"(?:[^\pL\pM\pN']|\B'|'\B)+"
-_GLUE = (" ", "", "-")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,12 +43,9 @@ class Contexts:
         """Take `window` tokens on each side, or the whole document for None."""
         words, source = matches.words, matches.words.tokens
         low, high = matches.window(window)
-        index = words.index[ranges(low, high + 1 - low)]
-        following = source.kinds.take(index + 1, mode="clip")
-        hyphenated = (following == Kind.HYPHEN) & (np.diff(index, append=0) == 2)
-        spaced = source.spaces[index] | (following == Kind.SPACE) | (following == Kind.BLANK_LINE)
-        glue = np.where(spaced, 0, 1 + hyphenated).astype(np.int8)
-        tokens = {"word": source.orth[index].compact(), "glue": Column(glue, _GLUE)}
+        positions = ranges(low, high + 1 - low)
+        index = words.index[positions]
+        tokens = {"word": source.orth[index].compact(), "glue": Column(words.glue(positions), GLUE)}
         occurrences = {"form": matches.spellings}
         if "POS" in source.strings:
             tokens["tag"] = source.strings["POS"][index]
@@ -116,6 +113,13 @@ class Contexts:
     def content(self) -> Bools:
         """Which tokens are content words outside the occurrence."""
         return self.classes.isin({CONTENT}) & (self.distances > 0)
+
+    def narrowed(self, window: int) -> "Contexts":
+        """Keep at most this many tokens on each side."""
+        kept = np.flatnonzero(self.distances <= window)
+        tokens = {name: column[kept].compact() for name, column in self.tokens.items()}
+        bounds, reach = kept.searchsorted(self.bounds), np.minimum(self.reach, window)
+        return replace(self, bounds=bounds, reach=reach, tokens=tokens)
 
     def commonest_spelling(self) -> str:
         """Return the text that most occurrences have, and of equally common ones the shortest."""

@@ -57,6 +57,7 @@ def with_examples(
     rows = texts.iloc[matches.documents][["expression", "usage"]].assign(
         document=matches.documents.astype(np.uint64),
         start=0,
+        place=-1,
         date=sample.rows["date"].max(),
         period=sampler.periods.count,
         weight=1,

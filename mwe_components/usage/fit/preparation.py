@@ -49,16 +49,21 @@ class PreparedSample:
         sample: Sample,
         features: Features,
         anchors: Ints,
+        counted: Bools,
         periods: Periods,
         method: Method,
     ) -> "PreparedSample":
         """Set up the paper's model exactly, or else the one that is robust to sparse data.
 
-        Examples from outside the corpus have a period of their own, after the last.
+        Examples from outside the corpus have a period of their own, after the last. Occurrences
+        that are not `counted` are no evidence.
         """
         rows, settings, exact = sample.rows, method.settings, method.model.exact
         documents, when = pd.factorize(rows["document"])[0], rows["period"].to_numpy()
-        given, (independent, tested) = rows["weight"].to_numpy(float), _independent(sample, periods)
+        given, (independent, tested) = (
+            rows["weight"].to_numpy(float),
+            _independent(sample, counted, periods),
+        )
         # Weighted rows set the proportions, but are no more evidence than Kish's effective size.
         scale = np.bincount(when, given)[when] / np.bincount(when, given**2)[when]
         weights = given * scale * _repeat_weights(documents, independent | (anchors >= 0))
@@ -114,13 +119,13 @@ def _repeat_weights(documents: Ints, counted: Bools) -> Floats:
     return np.where(counted, np.maximum(repeats, 1) ** -_REPEATS, _NEGLIGIBLE)
 
 
-def _independent(sample: Sample, periods: Periods) -> tuple[Bools, Ints]:
+def _independent(sample: Sample, counted: Bools, periods: Periods) -> tuple[Bools, Ints]:
     """Tell which occurrences are neither headings nor copies, and list those that are tested.
 
     In a table of counts, such as n-grams by year, rows that are alike are no copies.
     """
     rows = sample.rows
-    independent, priorities = ~rows["heading"].to_numpy(bool), rows["priority"].to_numpy()
+    independent, priorities = counted & ~rows["heading"].to_numpy(bool), rows["priority"].to_numpy()
     tested = np.flatnonzero(independent & (rows["period"] < periods.count))
     tested = np.sort(tested[np.argsort(priorities[tested], kind="stable")[:_MOST_TESTED]])
     if len(tested) and (rows["weight"] == 1).mean() > 0.5:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from ...arrays import Ints, rank_in_run
 from ...corpus.dates.periods import Periods
 from ...corpus.store.corpus import Corpus, Shard
+from ...frequency.targets import Mentions
 from ...matching.matches import Find
 from ...matching.notation import plain_name
 from ...matching.words import Words
@@ -32,8 +32,8 @@ _ROWS_BEFORE_PRUNING = 2_000_000
 class Sample:
     """Occurrences to fit, and the `totals` of all occurrences by expression and period.
 
-    `rows` has the columns expression, document, start, date, period, weight, priority, heading and
-    usage, which is empty unless a user labelled the occurrence.
+    `rows` has the columns expression, document, start, place, date, period, weight, priority,
+    heading and usage, which is empty unless a user labelled the occurrence.
     """
 
     rows: pd.DataFrame
@@ -69,20 +69,22 @@ class Sampler:
     periods: Periods
     labels: dict[Place, str]
 
-    def draw(self, corpus: Corpus, workers: Workers) -> Sample:
-        """Read the corpus once."""
+    def draw(self, corpus: Corpus, workers: Workers) -> tuple[Sample, list[Mentions]]:
+        """Read the corpus once. Also return what each shard says about frequency."""
         parts: list[Sample] = []
-        for part in workers.map(self._from_shard, corpus.shards, "Finding targets"):
+        mentions = []
+        for part, counted in workers.map(self._from_shard, corpus.shards, "Finding targets"):
             parts.append(part)
+            mentions.append(counted)
             if sum(len(each.rows) for each in parts[1:]) > _ROWS_BEFORE_PRUNING:
                 parts = [self._pruned(parts)]
-        return self._pruned(parts)
+        return self._pruned(parts), mentions
 
     def _pruned(self, parts: Sequence[Sample]) -> Sample:
         sample = Sample.concat(parts)
         return sample[self._keep(sample.rows)]
 
-    def _from_shard(self, shard: Shard) -> Sample:
+    def _from_shard(self, shard: Shard) -> tuple[Sample, Mentions]:
         matches = self.find(Words.of(shard.load())).dated()
         tokens, documents = matches.words.tokens, matches.documents
         ids = np.array([document.id for document in tokens.documents], object)
@@ -93,6 +95,7 @@ class Sampler:
                 "expression": matches.expressions.to_series(),
                 "document": pd.util.hash_array(ids)[documents],
                 "start": starts,
+                "place": shard.places(matches),
                 "date": dates.astype("datetime64[D]")[documents],
                 "period": self.periods.of(dates)[documents],
                 "weight": tokens.weights[documents],
@@ -112,7 +115,8 @@ class Sampler:
         totals = rows.assign(count=rows["weight"], documents=ranks == 0)
         totals = totals.groupby(["expression", "period"])[["count", "documents"]].sum()
         kept = self._keep(rows)
-        return Sample(rows.iloc[kept], Contexts.around(matches[kept], self.method.window), totals)
+        contexts = Contexts.around(matches[kept], self.method.window)
+        return Sample(rows.iloc[kept], contexts, totals), Mentions.of(matches)
 
     def _keep(self, rows: pd.DataFrame) -> Ints:
         """Choose rows. What one shard drops, the whole corpus would drop too."""
@@ -135,8 +139,3 @@ def _ranks(groups: Ints, *keys: np.ndarray) -> Ints:
     ranks = np.empty_like(order)
     ranks[order] = rank_in_run(groups[order])
     return ranks
-
-
-def place_keys(documents: ArrayLike, starts: ArrayLike) -> Ints:
-    """Name occurrences by the hash of their document's id, and their offset in it."""
-    return np.asarray(documents, np.uint64) ^ pd.util.hash_array(np.asarray(starts, np.int64))

@@ -85,14 +85,6 @@ def find_change(
     return Change(float(effects.max()), p_value, visible, groups[:, effects.argmax()])
 
 
-def q_values(p_values: Floats, tests: int) -> Floats:
-    """Adjust by Benjamini and Hochberg. Tests that are not listed, or were not made, count as 1."""
-    from scipy.stats import false_discovery_control  # slow to import
-
-    padded = np.pad(np.nan_to_num(p_values, nan=1), (0, tests - len(p_values)), constant_values=1)
-    return np.where(np.isnan(p_values), np.nan, false_discovery_control(padded)[: len(p_values)])
-
-
 def wilson(shares: Floats, sizes: Floats, errors: float) -> Floats:
     """Return the end of Wilson's interval that lies so many standard errors above each share."""
     spread = np.sqrt(np.abs(shares * (1 - shares)) * sizes + errors**2 / 4)

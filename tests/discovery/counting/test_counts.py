@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 import mwe_components as mwe
 from mwe_components.discovery.association import MEASURES
 from mwe_components.discovery.counting import ngram_counts, tally
-from mwe_components.discovery.counting.tally import Tally
+from mwe_components.frequency.history import DocumentCounts
 
 
 @pytest.fixture(scope="module")
@@ -117,12 +117,10 @@ def test_pair_marginals_come_from_the_patterns_own_table(parsed):
     assert row.pmi == pytest.approx(math.log2(3 / (4 * 4 / 6)))
 
 
-def test_keys_too_wide_to_pack_are_still_exact():
-    keys, documents = np.array([2**62, 5, 2**62, 2**62]), np.array([0, 0, 1, 1])
-    found = Tally.of(keys, documents, np.array([1, 10]), {"late": documents > 0})
-    assert found.keys.tolist() == [5, 2**62]
-    sums = {name: values.tolist() for name, values in found.sums.items()}
-    assert sums == {"count": [1, 21], "documents": [1, 2], "late": [0, 20]}
+def test_rows_too_wide_for_small_integers_are_still_exact():
+    rows, documents = np.array([2**30, 5, 2**30, 2**30]), np.array([0, 0, 1, 1])
+    found = DocumentCounts.of(rows, documents, np.array([1, 10]))
+    assert [each.tolist() for each in found] == [[5, 2**30, 2**30], [0, 0, 1], [1, 1, 20]]
 
 
 def test_saving_memory_changes_no_result(jsonl, red_tape, small_shards, monkeypatch):

@@ -7,8 +7,8 @@ from pandas.testing import assert_frame_equal
 from scipy.stats import false_discovery_control
 
 import mwe_components as mwe
+from mwe_components.arrays.significance import q_values
 from mwe_components.usage.fit import sample
-from mwe_components.usage.verdict.change import q_values
 
 
 def trace(rows, **options):
@@ -261,24 +261,6 @@ def test_the_result_depends_on_the_seed_alone(emerging, request, monkeypatch):
         assert_frame_equal(
             table[table["expression"] == "in place"].reset_index(drop=True), getattr(whole, name)
         )
-
-
-def test_a_scan_finds_the_change_once(emerging, history):
-    steady = [
-        row | {"id": f"other {row['id']}", "text": row["text"].replace("in place", "on top")}
-        for row in history(lambda _: 0.5, seed=1)
-    ]
-    rng = random.Random(0)
-    for row in (rows := emerging + steady):  # free the expressions from their few fixed neighbours
-        words = ["".join(rng.sample("bcdfghjklm", 5)) for _ in range(2)]
-        expression = "on top" if "on top" in row["text"] else "in place"
-        frame = "{} put {}, {}." if row["new"] else "{} {} of {}."
-        row["text"] = frame.format(words[0], expression, words[1])
-    result = trace(rows, targets=[])
-    emerged = result.verdicts[result.verdicts["verdict"] == "emerged"]
-    assert emerged["expression"].tolist() == ["in place"]
-    assert set(result.occurrences["expression"]) == {"in place"}
-    assert result.record["screened"] >= 2
 
 
 def test_q_values_allow_for_the_tests_that_were_screened_out():

@@ -1,6 +1,6 @@
 """From snippets to vectors."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -10,14 +10,16 @@ import tokenizers
 from ....arrays import Floats, Ints
 from ....errors import MweError
 from ....semantics.embedding import unit
+from ...features import Syntax
 from ..contexts import Snippet
 from .bert import Bert
 from .files import EncoderFiles
 from .networks import Export
 
-PROJECTIONS = Path(__file__).parents[3] / "data" / "projections"
+DATA = Path(__file__).parents[3] / "data"
+PROJECTIONS = DATA / "projections"
 
-_BATCH = 16
+_BATCH, _PART = 16, 2048  # snippets that run together, and whose states are held at once
 _PIECES = 60  # at most, of each of the three parts of a snippet
 _CONTEXT_WEIGHT = 0.5
 
@@ -48,16 +50,38 @@ class Encoder:
 
     def encode(self, snippets: Sequence[Snippet]) -> Floats:
         """Return a vector of length 1 for each snippet, in which distance reflects sense."""
-        centre, projection = self._projection
-        centred = self.raw_vectors(snippets) - centre
-        return unit(centred @ projection if projection.ndim == 2 else centred * projection)
+        return self.describe(snippets)[0]
+
+    def describe(self, snippets: Sequence[Snippet]) -> tuple[Floats, Syntax | None]:
+        """Return the vectors and, for an encoder that has probes, what those read."""
+        (centre, projection), vectors, scores = self._projection, [], []
+        for states in self.states_in_parts(snippets):
+            centred = _blend(states) - centre
+            vectors.append(
+                unit(centred @ projection if projection.ndim == 2 else centred * projection)
+            )
+            if self._probes is not None:
+                scores.append(edge_states(states) @ self._probes[0] + self._probes[1])
+        return np.vstack(vectors), Syntax.of(np.vstack(scores)) if scores else None
 
     def raw_vectors(self, snippets: Sequence[Snippet]) -> Floats:
         """Return the mean state of the expression's pieces, plus half that of the others."""
-        return _blend(self.mean_states(snippets))
+        return np.vstack([_blend(states) for states in self.states_in_parts(snippets)])
+
+    def states_in_parts(self, snippets: Sequence[Snippet]) -> Iterator[Floats]:
+        """Yield the states of a few snippets at a time, and at least once."""
+        for start in range(0, max(len(snippets), 1), _PART):
+            yield self._states(snippets[start : start + _PART])
 
     def mean_states(self, snippets: Sequence[Snippet]) -> Floats:
         """Average over the expression, its context and all pieces: (snippets, 3, width)."""
+        return np.vstack([states[:, :3] for states in self.states_in_parts(snippets)])
+
+    def _states(self, snippets: Sequence[Snippet]) -> Floats:
+        """Return (snippets, 7, width): the three means, and the states of four single pieces.
+
+        Those are the piece before the expression, its first, its last and the one after it.
+        """
         distinct = {snippet: row for row, snippet in enumerate(dict.fromkeys(snippets))}
         # A space belongs to the word after it, in the vocabularies that encode spaces.
         texts = [
@@ -88,6 +112,14 @@ class Encoder:
         spread = vectors.std(axis=0)  # some models have a dimension that is as good as constant
         return vectors.mean(axis=0), 1 / spread.clip(max(np.median(spread) / 2, 1e-6))
 
+    @cached_property
+    def _probes(self) -> tuple[Floats, Floats] | None:
+        """The weights and offsets that `corpus/fit_syntax.py` fitted for this encoder, if any."""
+        for path in (DATA / "syntax").glob(f"*-{self.identity}.npz"):
+            with np.load(path) as fitted:
+                return fitted["weights"], fitted["offsets"]
+        return None
+
     def _pieces(self, texts: list[str], special: bool = False) -> list[list[int]]:
         encodings = self._tokenizer.encode_batch(
             texts,
@@ -102,7 +134,7 @@ class Encoder:
         """Run snippets of equal length together, so that none needs padding."""
         sizes = np.array([list(map(len, each)) for each in parts], int).reshape(-1, 3)
         start, stop, end = (len(self._opening) + sizes.cumsum(axis=1)).T[:, :, None]
-        pooled = np.empty((len(parts), 3, self._width), np.float32)
+        pooled = np.empty((len(parts), 7, self._width), np.float32)
         for length in np.unique(end):
             equal = np.flatnonzero(end == length)
             for rows in np.split(equal, range(_BATCH, len(equal), _BATCH)):
@@ -110,13 +142,19 @@ class Encoder:
                 places = np.indices(ids.shape)[1]
                 own = (places >= start[rows]) & (places < stop[rows])
                 context = ~own & (places >= len(self._opening)) & (places < length)
-                shares = np.stack([own, context, places >= 0], axis=1).astype(np.float32)
+                edges = [places == at[rows] for at in (start - 1, start, stop - 1, stop)]
+                shares = np.stack([own, context, places >= 0, *edges], axis=1).astype(np.float32)
                 shares /= shares.sum(axis=2, keepdims=True).clip(1)
                 pooled[rows] = shares @ self._network(ids.astype(np.int64))
         return pooled
 
 
 load_encoder = lru_cache(1)(Encoder)
+
+
+def edge_states(states: Floats) -> Floats:
+    """Put what the probes read in one row: the expression's mean, and the pieces at its edges."""
+    return states[:, [0, 3, 4, 5, 6]].reshape(len(states), 5 * states.shape[2])
 
 
 def _blend(means: Floats) -> Floats:

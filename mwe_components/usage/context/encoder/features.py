@@ -48,8 +48,8 @@ def _encoder_features(contexts: Contexts, settings: TraceSettings) -> Features:
     spellings = contexts.occurrences["spelling"].to_list()
     texts = zip(contexts.texts(), spellings, strict=True)
     snippets = without_punctuation([(left, usual, right) for (left, _, right), usual in texts])
-    vectors = load_encoder(settings.encoder, settings.layer).encode(snippets)
-    return Features(lexical_features(contexts, settings).bags, vectors)
+    vectors, syntax = load_encoder(settings.encoder, settings.layer).describe(snippets)
+    return Features(lexical_features(contexts, settings).bags, vectors, syntax)
 
 
 def _features_of_format_1(contexts: Contexts, settings: TraceSettings) -> Features:

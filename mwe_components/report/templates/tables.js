@@ -1,27 +1,29 @@
 const ROWS_AT_ONCE = 25;
-const TEXT_COLUMNS = ["expression", "pattern", "rivals"];
+const TEXT_COLUMNS = ["expression", "pattern", "rivals", "variants", "listed", "trend", "first", "established", "replaces"];
 const WHOLE_COLUMNS = ["rank", "count", "documents"];
 const MEANINGS = {
   score: "The default order, which combines the evidence",
   npmi: "How strongly the words attract each other, from −1 to 1",
   log_likelihood: "The evidence that the words go together (G²)",
   m_z: "How far the candidate stands out from its rivals",
+  log_ratio: "The later frequency over the earlier, as a power of two",
   compositionality: "How much its contexts resemble those of its words",
 };
 
-function setUpCandidates({ columns, rows, lines }) {
-  const [search, pattern, table, previous, next] =
-    ["candidate-search", "pattern", "candidate-table", "previous-page", "next-page"].map(byId);
-  const [EXPRESSION, PATTERN] = ["expression", "pattern"].map((name) => columns.indexOf(name));
+// A table of candidates or of trends. Its menu chooses among the values of one column.
+function setUpTable(item, menuColumn, { columns, rows, lines }) {
+  const [search, menu, table, previous, next] =
+    [`${item}-search`, menuColumn, `${item}-table`, `previous-${item}s`, `next-${item}s`].map(byId);
+  const [EXPRESSION, MENU] = ["expression", menuColumn].map((name) => columns.indexOf(name));
   const searchable = rows.map((row) => folded(row[EXPRESSION]));
-  const traced = new Map(data.summaries.map((summary, index) => [summary.expression.toLowerCase(), index]));
+  const traced = new Map(data.summaries.map((summary, index) => [folded(summary.expression), index]));
   const kind = (name) => (TEXT_COLUMNS.includes(name) ? name : "number");
   const collator = new Intl.Collator();
   const order = [...rows.keys()];
   let matching, start;
 
   function expander(index) {
-    const summary = traced.get(rows[index][EXPRESSION]);
+    const summary = traced.get(searchable[index]);
     let examples;
     function toggle({ currentTarget: button }) {
       examples ??= html("tr", { class: "examples" }, html("td", { colspan: columns.length },
@@ -35,7 +37,7 @@ function setUpCandidates({ columns, rows, lines }) {
 
   function content(index, column) {
     const [name, value] = [columns[column], rows[index][column]];
-    if (column === EXPRESSION && (lines[index] || traced.has(value))) return expander(index);
+    if (column === EXPRESSION && (lines[index] || traced.has(searchable[index]))) return expander(index);
     if (value === null || TEXT_COLUMNS.includes(name)) return value;
     return value.toLocaleString("en", { minimumFractionDigits: WHOLE_COLUMNS.includes(name) ? 0 : 2 });
   }
@@ -47,15 +49,15 @@ function setUpCandidates({ columns, rows, lines }) {
       html("tr", {}, columns.map((name, column) => html("td", { class: kind(name) }, content(index, column))))));
     previous.disabled = start === 0;
     next.disabled = start + shown.length === matching.length;
-    byId("candidate-count").value = shown.length
+    byId(`${item}-count`).value = shown.length
       ? `${number(start + 1)}–${number(start + shown.length)} of ${number(matching.length)}`
-      : "No candidate on this page matches";
+      : `No ${item} on this page matches`;
   }
 
   function filter() {
     const query = folded(search.value.trim());
     matching = order.filter((index) =>
-      searchable[index].includes(query) && ["", rows[index][PATTERN]].includes(pattern.value));
+      searchable[index].includes(query) && ["", rows[index][MENU]].includes(menu.value));
     show(0);
   }
 
@@ -78,11 +80,12 @@ function setUpCandidates({ columns, rows, lines }) {
   table.tHead.rows[0].append(...columns.map((name, column) =>
     html("th", { scope: "col", class: kind(name), title: MEANINGS[name] ?? "" },
       html("button", { type: "button", onclick: () => sort(column) }, name))));
-  offer(pattern, rows.map((row) => row[PATTERN]));
-  search.oninput = pattern.onchange = filter;
+  offer(menu, rows.map((row) => row[MENU]));
+  search.oninput = menu.onchange = filter;
   previous.onclick = () => show(start - ROWS_AT_ONCE);
   next.onclick = () => show(start + ROWS_AT_ONCE);
   sort(0);
 }
 
-if (data.candidates) setUpCandidates(data.candidates);
+if (data.trends) setUpTable("trend", "trend", data.trends);
+if (data.candidates) setUpTable("candidate", "pattern", data.candidates);

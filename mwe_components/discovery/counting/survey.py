@@ -1,0 +1,115 @@
+"""A second look at the occurrences of the candidates, once counting has shown which those are."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...arrays import Bools, Ints, narrowed
+from ...arrays.sparse import cross_count
+from ...frequency.history import Cells, DocumentCounts, History
+from ...frequency.trends import FEWEST_DOCUMENTS
+from ...parallel.workers import in_threads
+from .streams import StreamFile, Streams
+from .written_forms import WrittenForms
+
+
+@dataclass(frozen=True, eq=False)
+class ShardSurvey:
+    """One shard's part of a `Survey`. `noted` has rows, weights and two neighbours."""
+
+    sums: dict[str, Ints]
+    noted: tuple[Ints, ...]
+    written: WrittenForms
+    cells: Cells | None
+
+    @classmethod
+    def of(
+        cls,
+        part: StreamFile,
+        saved: dict[str, Any],
+        rows: Ints,
+        members: list[Ints],
+        counts: Ints,
+        noting: Bools | None = None,
+    ) -> "ShardSurvey":
+        """Describe occurrences, given their candidates and each word's position.
+
+        `counts` has every candidate's count in the corpus. Neighbours are noted for the n-grams
+        that start where `noting` is true. Typed pairs come without it, and all are noted.
+        """
+        first, last = members[0], members[-1]
+        if typed := noting is None:  # its words may come in either order
+            first, last = np.minimum(first, last), np.maximum(first, last)
+        weights, words, starts = saved["weights"], saved["words"], saved["starts"]
+        sizes = np.diff(saved["bounds"])
+        documents = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes).take(first)
+        found = DocumentCounts.of(rows, documents, weights)
+
+        def total(flag: Bools) -> Ints:
+            chosen = np.flatnonzero(flag)
+            sums = np.bincount(rows.take(chosen), weights.take(documents.take(chosen)), len(counts))
+            return narrowed(sums.astype(np.int64))
+
+        sums = {
+            "documents": narrowed(np.bincount(found.rows, minlength=len(counts))),
+            "capitalised": total(saved["capitals"].take(first) & saved["capitals"].take(last)),
+            "furniture": total(saved["furniture"].take(first)),
+            "opening": total(~starts.take(first - 1)),
+            "closing": total(~starts.take(last)),
+            "cut": total(saved["attached"].take(first - 1) | saved["attached"].take(last)),
+            "gapped": total(last - first >= len(members)),
+        }
+        at = np.arange(len(rows)) if noting is None else np.flatnonzero(noting.take(first))
+        before = np.where(starts[first[at] - 1], words[first[at] - 1], -1)
+        after = np.where(starts[last[at]], words.take(last[at] + 1, mode="clip"), -1)
+        noted = rows[at], weights[documents[at]], before, after
+
+        cells = None
+        if part.ticks is not None and part.periods is not None:
+            frequent = counts >= FEWEST_DOCUMENTS
+            numbers = np.where(frequent, np.cumsum(frequent, dtype=np.int32) - 1, -1)
+            found = found._replace(rows=numbers.take(found.rows))
+            cells = Cells.of(found, int(frequent.sum()), part.ticks, part.periods)
+        return cls(
+            sums, noted, WrittenForms.of(part, saved, rows, members, documents, typed), cells
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What the occurrences of some candidates show.
+
+    `sums` has each one's `count`, its `documents`, and how many occurrences are of each kind.
+    `neighbours` counts the words before and the words after each, with a last column for
+    boundaries. In a dated corpus, `history` follows the candidates that are listed in `frequent`.
+    """
+
+    sums: dict[str, Ints]
+    neighbours: list[csr_array]
+    written: WrittenForms
+    frequent: Ints
+    history: History | None
+
+    @classmethod
+    def of(cls, parts: Iterable[ShardSurvey], counts: Ints, streams: Streams) -> "Survey":
+        """Add up the shards as they arrive."""
+        frequent, history = np.flatnonzero(counts >= FEWEST_DOCUMENTS), None
+        if streams.calendar is not None:
+            history = History.empty(streams.calendar.periods.count, len(frequent))
+        sums, noted, written = {"count": counts}, [], []
+        for part in parts:
+            for name, values in part.sums.items():
+                sums.setdefault(name, np.zeros_like(counts))[:] += values.astype(np.int64)
+            if history is not None and part.cells is not None:
+                history.add(part.cells)
+            noted.append(part.noted)
+            written.append(part.written)
+        rows, weights, *sides = map(np.concatenate, zip(*noted, strict=True))
+        columns = len(streams.vocabulary) + 1
+        count_side = partial(cross_count, rows, weights=weights, shape=(len(counts), columns))
+        neighbours = list(in_threads(count_side, (side % columns for side in sides)))
+        return cls(sums, neighbours, WrittenForms.commonest(written, counts), frequent, history)

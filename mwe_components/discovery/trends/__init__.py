@@ -1,0 +1,1 @@
+"""Which candidates are new, rising, falling, vanished or passing."""

@@ -1,0 +1,1 @@
+"""How the frequency of expressions changes over time. Both trainers use it."""
