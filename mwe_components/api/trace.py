@@ -22,7 +22,7 @@ from ..diagnostics.occurrences import idiomatic, score_occurrences, usage_means
 from ..diagnostics.passages import Space
 from ..discovery.lexicon import lexicon_for, read_lexicon
 from ..errors import MweError, NothingToTrace
-from ..frequency.targets import target_trends
+from ..frequency.targets import Mentions, target_trends
 from ..matching.matches import Find
 from ..output.records import provenance
 from ..parallel.workers import Workers
@@ -94,7 +94,8 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
             targets, method = scan.units.index.tolist(), for_scan(method)
         search = Search.plan(corpus, targets, settings, own_patterns)
         sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
-        sample, mentions = sampler.draw(corpus, workers)
+        mentions: list[Mentions] = []
+        sample = sampler.draw(corpus, workers, mentions)
         trends = target_trends(mentions, corpus.words_by_date)
         absent = search.check_found(set(sample.rows["expression"]))
         if labels is not None:

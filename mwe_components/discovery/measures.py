@@ -35,6 +35,8 @@ from .variants import best_of_entry, entries_of, variant_columns
 from .word_evidence import WordEvidence
 from .wording import ngram_wording, pair_wording
 
+_Columns = dict[str, Any]
+
 SUMS = ("count", "documents")
 SHARES = ("closing", "capitalised", "furniture")
 _FREQUENT_FUNCTION_WORD = 0.001  # of all words. "The" and "is" have no inflected variants
@@ -113,43 +115,50 @@ class _Measurer:
         return find_lemmas(self.streams, self.workers)
 
     def __call__(self, counts: Counts) -> Measured:
-        streams, sums = self.streams, counts.survey.sums
-        pattern = self.plan.known.get(counts.pattern)
+        streams, pattern = self.streams, self.plan.known.get(counts.pattern)
         of_verbs = pattern is not None and "VERB" in pattern.first
         columns = _columns(streams, counts, self.settings)
         coverage = self._compare(counts, pattern, columns)
         if counts.pattern == NGRAM:
-            self.word_evidence = self.word_evidence or WordEvidence.of(streams, counts)
-            wording = ngram_wording(
-                streams, counts, self.lemmas, self.word_evidence, columns["form"]
-            )
-            columns |= {name: wording[name] for name in ("debris", "foreign")}
+            wording, entries = self._describe_ngrams(counts, columns)
             names, lemmas = self.lemmas.names, self.lemmas.of[counts.words]
-            entries = entries_of(self.stems.of[counts.words], sums["count"], wording["inflected"])
-            columns |= variant_columns(entries, sums["count"], columns)
         else:
-            wording = pair_wording(streams, counts, of_verbs)
-            columns["adjacent"] = 1 - sums["gapped"] / sums["count"]
-            names, lemmas, entries = streams.vocabulary, counts.words, np.arange(len(counts.words))
-        if lexicon := self.resources.lexicon:
-            listed = lexicon.has(join_words(streams.vocabulary, counts.words, ""))
-            if counts.pattern == NGRAM:
-                listed |= lexicon.has(join_words(self.stems.names, self.stems.of[counts.words], ""))
-            columns["listed"] = best_of_entry(entries, listed)
+            self._describe_pairs(counts, columns)
+            wording, entries = pair_wording(streams, counts, of_verbs), np.arange(len(counts.words))
+            names, lemmas = streams.vocabulary, counts.words
         terms = terms_of(columns | wording, of_verbs, entries)
         columns["score"] = score(terms)
         return Measured(
             streams, counts, columns, terms, coverage, names, lemmas, entries, self.word_evidence
         )
 
+    def _describe_ngrams(self, counts: Counts, columns: _Columns) -> tuple[_Columns, Ints]:
+        """Add the n-grams' own columns. Return the evidence of their wording, and their entries."""
+        streams, stems, own = self.streams, self.stems, columns["count"]
+        self.word_evidence = self.word_evidence or WordEvidence.of(streams, counts)
+        wording = ngram_wording(streams, counts, self.lemmas, self.word_evidence, columns["form"])
+        entries = entries_of(stems.of[counts.words], own, wording["inflected"])
+        columns |= {name: wording[name] for name in ("debris", "foreign")}
+        if lexicon := self.resources.lexicon:
+            listed = lexicon.has(join_words(streams.vocabulary, counts.words, ""))
+            listed |= lexicon.has(join_words(stems.names, stems.of[counts.words], ""))
+            columns["listed"] = best_of_entry(entries, listed)
+        columns |= variant_columns(entries, own, columns)
+        return wording, entries
+
+    def _describe_pairs(self, counts: Counts, columns: _Columns) -> None:
+        """Add the typed pairs' own columns. They are lemmas, and so have no variants."""
+        columns["adjacent"] = 1 - counts.survey.sums["gapped"] / columns["count"]
+        if lexicon := self.resources.lexicon:
+            columns["listed"] = lexicon.has(pc.replace_substring(columns["expression"], " ", ""))
+
     @cached_property
     def stems(self) -> Lemmas:
         """What the variants of a word share: its lemma, or for the commonest words the word."""
         counts, (names, of) = self.streams.counts, self.lemmas
         alone = self.streams.is_function_word & (counts > _FREQUENT_FUNCTION_WORD * counts.sum())
-        own = places_in(
-            self.streams.vocabulary, both := pa.concat_arrays([names, self.streams.vocabulary])
-        )
+        both = pa.concat_arrays([names, self.streams.vocabulary])
+        own = places_in(self.streams.vocabulary, both)
         return Lemmas(both, np.where(alone, own, of))
 
     def _compare(

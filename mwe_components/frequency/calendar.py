@@ -27,10 +27,11 @@ class Texts:
         """Describe a batch of documents. In a table of counts, rows alike are no copies."""
         forms, weights = words.forms, words.tokens.weights
         hashes = pd.util.hash_array(np.array(forms.values, object), categorize=False)
-        hashes = hashes.take(forms.codes)
+        products = hashes.take(forms.codes)
         # Products of neighbours make the sum depend on the order of the words.
-        products = hashes * (np.roll(hashes, -1) >> 1) * words.linked
-        lengths = words.sum_by_document(words.is_word)
+        products[:-1] *= products[1:] >> 1
+        products[words.bounds[1:][words.bounds[1:] > 0] - 1] = 0
+        lengths = np.diff(words.bounds - np.flatnonzero(~words.is_word).searchsorted(words.bounds))
         may_be_copy = (lengths >= _SHORTEST_COPY) & (weights == 1)
         dates = Column.of(document.date or "" for document in words.tokens.documents)
         return cls(dates, lengths * weights * 1.0, words.sum_by_document(products) * may_be_copy)

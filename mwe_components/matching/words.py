@@ -90,14 +90,17 @@ class Words:
         """How many times each position counts as a word."""
         return np.repeat(narrowed(self.tokens.weights), np.diff(self.bounds)) * self.is_word
 
-    def glue(self, positions: Ints) -> Ints:
-        """Tell what follows each of these positions, by its place in `GLUE`."""
-        index = self.index.take(positions)
-        following = self.tokens.kinds.take(index + 1, mode="clip")
-        skipped = self.index.take(positions + 1, mode="clip") - index == 2
-        spaced = self.tokens.spaces.take(index) | (following == Kind.SPACE)
-        spaced |= following == Kind.BLANK_LINE
-        return (1 + (skipped & (following == Kind.HYPHEN)).view(np.int8)) * ~spaced
+    @cached_property
+    def glue(self) -> Ints:
+        """What follows each position, by its place in `GLUE`."""
+        following, is_skipped = (
+            np.roll(self.tokens.kinds, -1),
+            np.ones(len(self.tokens.spaces), bool),
+        )
+        is_skipped[self.index] = False
+        hyphen = (following == Kind.HYPHEN) & np.roll(is_skipped, -1)
+        spaced = self.tokens.spaces | (following == Kind.SPACE) | (following == Kind.BLANK_LINE)
+        return ((1 + hyphen.view(np.int8)) * ~spaced).take(self.index)
 
     def sum_by_document(self, values: Ints | Bools) -> Ints:
         """Add up a value for each position."""

@@ -47,18 +47,19 @@ def _describe(grams: Measured) -> pd.DataFrame:
     complete = free & grams.complete & ~function.all(axis=0)
     phrase = complete & function[0] & (columns["closing"] >= 0.03)
     is_preposition, is_pair = known.preposition > 0.5, len(words) == 2
+    share = sums["count"] / streams.counts[words].min(axis=0)  # of its rarest word's uses
     table = pd.DataFrame(
         {
             **{name: columns[name].to_pandas() for name in ("expression", "form")},
             "entry": columns["expression"].take(grams.entries).to_pandas(),
             "documents": sums["documents"],
             "score": columns["score"] - terms["variant"],
-            "share": sums["count"] / streams.counts[words].min(axis=0),  # of its rarest word's uses
+            "share": share,
             "listed": listed,
             "collocation": complete & ~function[0],
-            "prepositional": phrase & is_preposition[first],
+            "prepositional": phrase & is_preposition[first] & (share >= 0.02),
             "set_off": free & (np.minimum(sums["opening"], sums["closing"]) >= 0.4 * sums["count"]),
-            "complemented": is_pair & free & ~function[0] & is_preposition[last],
+            "complemented": is_pair & free & ~function[0] & is_preposition[last] & (share >= 0.2),
             "definite": is_pair
             & phrase
             & (known.leaning[first] > 0.8)

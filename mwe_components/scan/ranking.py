@@ -20,7 +20,7 @@ def rank_findings(
     units: pd.DataFrame,
     occurrences: pd.DataFrame,
 ) -> pd.DataFrame:
-    """Order the changes and then the rest by strength. Add each row's `form`, whether it is `listed`, and `fragments`."""
+    """Order the changes by strength, and then the rest. Add `form`, `listed` and `fragments`."""
     units, forms, read = units.loc[verdicts["expression"]], [], []
     rows = verdicts[["expression", "verdict", "usage"]].assign(form=units["form"].array)
     for name, verdict, usage, form in rows.itertuples(index=False):

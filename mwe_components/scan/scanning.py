@@ -51,7 +51,7 @@ class Scan:
             replace(method.settings, window=WINDOW, max_per_year=None),
         )
         sampler = Sampler(finder, reading, Periods.covering(corpus.words_by_date), {})
-        sample, _ = sampler.draw(corpus, workers)
+        sample = sampler.draw(corpus, workers)
         documents = sample.totals["documents"].groupby("expression").sum()
         units = units[units.index.isin(documents.index[documents >= FEWEST_DOCUMENTS])].copy()
         for name in units.index[units["form"].isna()]:

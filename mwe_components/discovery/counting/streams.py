@@ -24,6 +24,8 @@ from ...matching.pairs import words_with
 from ...matching.words import Words
 from .typography import typography
 
+_FLAGS = ("starts", "styled", "capitals", "attached", "furniture")  # saved as bits
+
 
 @dataclass(frozen=True, eq=False)
 class Stream:
@@ -59,7 +61,7 @@ class Stream:
         vocabulary = pa.array(coded.values, pa.large_string())
         saved |= {"own words": narrowed(forms), "parts": np.array(parts), "weights": weights}
         saved["vocabulary"] = vocabulary
-        stem.with_suffix(".pickle").write_bytes(pickle.dumps(saved, protocol=5))
+        _write(saved, stem)
 
         weighted = bool((weights != 1).any())
         weights = words.weights
@@ -102,7 +104,10 @@ class StreamFile:
 
     def load(self) -> dict[str, Any]:
         """Read the saved arrays, with words numbered across the corpus."""
-        saved = pickle.loads(self.stem.with_suffix(".pickle").read_bytes())
+        with self.stem.with_suffix(".pickle").open("rb") as file:
+            saved = pickle.load(file)
+        for name in _FLAGS:
+            saved[name] = np.unpackbits(saved[name], count=len(saved["own words"])).view(bool)
         return saved | {"words": self.numbers.take(saved["own words"])}
 
 
@@ -159,6 +164,11 @@ class Streams:
     def is_function_word(self) -> Bools:
         """Which words are among the language's stop words."""
         return among(self.vocabulary, stop_words(self.lang))
+
+
+def _write(saved: dict[str, Any], stem: Path) -> None:
+    with stem.with_suffix(".pickle").open("wb") as file:
+        pickle.dump(saved | {name: np.packbits(saved[name]) for name in _FLAGS}, file, protocol=5)
 
 
 def join_words(vocabulary: pa.Array, words: Ints, glue: str = " ") -> pa.Array:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -49,20 +50,27 @@ class ShardSurvey:
         documents = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes).take(first)
         found = DocumentCounts.of(rows, documents, weights)
 
-        def total(flag: Bools) -> Ints:
-            chosen = np.flatnonzero(flag)
-            sums = np.bincount(rows.take(chosen), weights.take(documents.take(chosen)), len(counts))
-            return narrowed(sums.astype(np.int64))
+        def total(flag: Ints | Bools) -> Ints:
+            chosen = np.flatnonzero(flag > 0)
+            each = weights.take(documents.take(chosen)) if (weights != 1).any() else None
+            return narrowed(
+                np.bincount(rows.take(chosen), each, len(counts)).astype(int, copy=False)
+            )
 
+        # The kinds of each position are bits, so that one look-up at each end gives them all.
+        attached, capitals = saved["attached"], saved["capitals"]
+        opening = _bits(capitals, ~np.roll(starts, 1), np.roll(attached, 1), saved["furniture"])
+        opening, closing = opening.take(first), _bits(capitals, ~starts, attached).take(last)
         sums = {
             "documents": narrowed(np.bincount(found.rows, minlength=len(counts))),
-            "capitalised": total(saved["capitals"].take(first) & saved["capitals"].take(last)),
-            "furniture": total(saved["furniture"].take(first)),
-            "opening": total(~starts.take(first - 1)),
-            "closing": total(~starts.take(last)),
-            "cut": total(saved["attached"].take(first - 1) | saved["attached"].take(last)),
-            "gapped": total(last - first >= len(members)),
+            "capitalised": total(opening & closing & 1),
+            "opening": total(opening & 2),
+            "closing": total(closing & 2),
+            "cut": total((opening | closing) & 4),
+            "furniture": total(opening & 8),
         }
+        if typed:
+            sums["gapped"] = total(last - first > 1)
         at = np.arange(len(rows)) if noting is None else np.flatnonzero(noting.take(first))
         before = np.where(starts[first[at] - 1], words[first[at] - 1], -1)
         after = np.where(starts[last[at]], words.take(last[at] + 1, mode="clip"), -1)
@@ -113,3 +121,7 @@ class Survey:
         count_side = partial(cross_count, rows, weights=weights, shape=(len(counts), columns))
         neighbours = list(in_threads(count_side, (side % columns for side in sides)))
         return cls(sums, neighbours, WrittenForms.commonest(written, counts), frequent, history)
+
+
+def _bits(*flags: Bools) -> Ints:
+    return reduce(or_, (flag.view(np.uint8) * np.uint8(1 << n) for n, flag in enumerate(flags)))

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...arrays import Bools, Ints, narrowed, ranges
+from ...arrays import Bools, Ints, ranges
 from ...arrays.arrow import among, flags
-from ...matching.lexicon import stop_words
+from ...matching.lexicon import Kind, stop_words
 from ...matching.words import GLUE, Words
 
 _OPENERS = "([{（［【"
@@ -25,27 +25,34 @@ def typography(words: Words, starts: Bools) -> dict[str, Any]:
     """
     tokens = words.tokens
     spellings = pa.array(tokens.orth.values, pa.large_string())
-    written, folded = tokens.orth.codes.take(words.index), tokens.types.forms.to_arrow()
+    folded = tokens.types.forms.to_arrow()
+    written = tokens.orth.codes.take(words.index).astype(np.intp)
 
     def matching(pattern: str) -> Bools:
         return flags(pc.match_substring_regex(spellings, pattern))
 
-    glue = words.glue(np.arange(len(words)))
-    elided = matching("['’]").take(written)
-    joined = (glue == GLUE.index("")) & (elided | np.roll(elided, -1))
-    furniture = _labels(words, starts, written, spellings)
-    shouted = matching(r"^\p{Lu}{2,}$").take(written)
-    furniture |= shouted & np.roll(shouted, -1)
-    lower = matching(r"^[\p{Ll}\p{Lo}]") & ~among(folded, stop_words(tokens.lang))
-    breaks = np.flatnonzero(matching(r"[\r\n]").take(tokens.orth.codes))
-    furniture[_heads(words, words.position_of(breaks), lower.take(written))] = True
+    # One look-up gives all five kinds, as bits.
+    kinds = [
+        flags(pc.not_equal(spellings, folded)),
+        matching(r"^\p{Lu}"),
+        matching(r"^\p{Lu}{2,}$"),
+        matching("['’]"),
+        matching(r"^[\p{Ll}\p{Lo}]") & ~among(folded, stop_words(tokens.lang)),
+    ]
+    bits = np.packbits(kinds, axis=0, bitorder="little")[0].take(written)
+    styled, capitals, shouted, elided, lower = ((bits & 1 << n) > 0 for n in range(len(kinds)))
+    joined = (words.glue == GLUE.index("")) & (elided | np.roll(elided, -1))
+    furniture = _labels(words, starts, written, spellings) | (shouted & np.roll(shouted, -1))
+    spaces = np.flatnonzero((tokens.kinds == Kind.SPACE) | (tokens.kinds == Kind.BLANK_LINE))
+    breaks = spaces[matching(r"[\r\n]")[tokens.orth.codes[spaces]]]
+    furniture[_heads(words, words.position_of(breaks), lower)] = True
     return {
         "spellings": spellings,
-        "written": narrowed(written),
-        "styled": flags(pc.not_equal(spellings, folded)).take(written),
-        "capitals": matching(r"^\p{Lu}").take(written),
-        "glue": glue,
-        "attached": starts & (joined | (glue == GLUE.index("-"))),
+        "written": written.astype(np.min_scalar_type(len(spellings))),
+        "styled": styled,
+        "capitals": capitals,
+        "glue": words.glue,
+        "attached": starts & (joined | (words.glue == GLUE.index("-"))),
         "furniture": furniture,
     }
 

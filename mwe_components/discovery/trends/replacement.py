@@ -37,13 +37,13 @@ def replaced(
 
     words = np.stack([lemmas[new, slot], lemmas[old, slot]])
     swaps = pd.factorize(words[0] * np.int64(bigrams.shape[0]) + words[1])[0]
-    alike = similarities(bigrams, words).mean(axis=0)
-    kept = (np.bincount(swaps)[swaps] >= _RECURRING) & (alike >= _ALIKE)
+    needed = np.where(np.bincount(swaps)[swaps] >= _RECURRING, _ALIKE, np.inf)
     if synonyms is not None:
-        listed = cells_of(synonyms.members, synonyms.of[words[0]], words[1]) > 0
-        kept |= listed & (alike >= _ALIKE_SYNONYMS)
+        needed[cells_of(synonyms.members, synonyms.of[words[0]], words[1]) > 0] = _ALIKE_SYNONYMS
+    alike, possible = np.zeros(len(new)), np.isfinite(needed) & (words[0] != words[1])
+    alike[possible] = similarities(bigrams, words[:, possible]).mean(axis=0)
     # Each of the two must be the other's best match.
-    best = np.flatnonzero(kept & (words[0] != words[1]))
+    best = np.flatnonzero(alike >= needed)
     best = best[np.argsort(-alike[best], kind="stable")]
     best = best[~pd.Index(new[best]).duplicated() & ~pd.Index(old[best]).duplicated()]
     result = np.full(len(lemmas), -1)

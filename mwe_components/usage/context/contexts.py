@@ -45,7 +45,7 @@ class Contexts:
         low, high = matches.window(window)
         positions = ranges(low, high + 1 - low)
         index = words.index[positions]
-        tokens = {"word": source.orth[index].compact(), "glue": Column(words.glue(positions), GLUE)}
+        tokens = {"word": source.orth[index].compact(), "glue": Column(words.glue[positions], GLUE)}
         occurrences = {"form": matches.spellings}
         if "POS" in source.strings:
             tokens["tag"] = source.strings["POS"][index]

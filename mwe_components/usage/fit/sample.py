@@ -69,16 +69,18 @@ class Sampler:
     periods: Periods
     labels: dict[Place, str]
 
-    def draw(self, corpus: Corpus, workers: Workers) -> tuple[Sample, list[Mentions]]:
-        """Read the corpus once. Also return what each shard says about frequency."""
+    def draw(
+        self, corpus: Corpus, workers: Workers, mentions: list[Mentions] | None = None
+    ) -> Sample:
+        """Read the corpus once. Add to `mentions` what each shard says about frequency."""
         parts: list[Sample] = []
-        mentions = []
         for part, counted in workers.map(self._from_shard, corpus.shards, "Finding targets"):
             parts.append(part)
-            mentions.append(counted)
+            if mentions is not None:
+                mentions.append(counted)
             if sum(len(each.rows) for each in parts[1:]) > _ROWS_BEFORE_PRUNING:
                 parts = [self._pruned(parts)]
-        return self._pruned(parts), mentions
+        return self._pruned(parts)
 
     def _pruned(self, parts: Sequence[Sample]) -> Sample:
         sample = Sample.concat(parts)
