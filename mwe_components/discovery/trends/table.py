@@ -135,7 +135,7 @@ class TrendTable:
         )
         table["loose"] = ~table["complete"] | (terms["function_edge"][rows] > 0)
         by_count = table.sort_values("count", ascending=False, kind="stable")
-        table["commonest"] = ~by_count.duplicated(["entry", "rose"])
+        table["commonest"] = ~by_count.duplicated(["entry", "trend"])
         size = np.minimum(abs(trends.log_ratio), _LARGEST_LOG_RATIO)
         table["notability"] = table["score"] + np.log(trends.support) / 2 + np.log(size.clip(1))
         old = self._replaced(measured, rows, table, history)
