@@ -38,6 +38,9 @@ class Discovery:
         """Read what `save` wrote."""
         record = read_record(Path(folder), "discover")
         tables = {name: read_csv(Path(folder, f"{name}.csv")) for name in _names(record)}
+        for table in tables.values():
+            if "listed" in table:
+                table["listed"] = table["listed"].astype("boolean")
         if "form" not in tables["candidates"]:  # results of 0.1
             tables["candidates"]["form"] = tables["candidates"]["expression"]
         return cls(**tables, record=record)

@@ -88,9 +88,9 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
         method = method.prepared(corpus.lang, "" if named else _some_words(corpus))
         scan = None
         if needs_scan(corpus, targets, settings):
-            scan = Scan.of(
-                corpus, lexicon_for(known.lexicon, entries, corpus.lang), method, workers
-            )
+            lexicon = lexicon_for(known.lexicon, entries, corpus.lang)
+            wanted = set() if labels is None else set(labels["expression"])
+            scan = Scan.of(corpus, lexicon, method, wanted, workers)
             targets, method = scan.units.index.tolist(), for_scan(method)
         search = Search.plan(corpus, targets, settings, own_patterns)
         sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
@@ -149,7 +149,9 @@ def _tabulate(
     lines = pd.concat([fitted[0].lines[:0], *(each.lines for each in chosen)])
     occurrences = label_corpus(corpus, search.find, model, lines, workers, only_fitted=sampled)
     findings = findings_of(fitted, adjusted, occurrences, method, periods, sampled=sampled)
-    verdicts = verdict_table(findings, method, None if snippets else trends)
+    verdicts = verdict_table(
+        findings, method, None if snippets or len(corpus.words_by_date) == 1 else trends
+    )
     if scan:
         fits = {each.expression: each for each in fitted}
         verdicts = rank_findings(verdicts, fits, scan.units, occurrences)

@@ -20,7 +20,7 @@ from .profiles import profile
 
 MEASURES = ["compositionality", "incongruence"]
 
-_KEY = ["expression", "place"]
+_KEY = ["expression", "place", "end"]
 _OCCURRENCES_AT_ONCE = 20_000
 
 
@@ -99,7 +99,11 @@ def _score(finder: _Finder, space: Space, literal: Literal, shard: Shard) -> pd.
     matches = matches[matches.expressions.isin(finder.numbers)]
     numbers = matches.expressions.look_up(finder.numbers)
     keys = pd.DataFrame(
-        {"expression": matches.expressions.to_series(), "place": shard.places(matches)}
+        {
+            "expression": matches.expressions.to_series(),
+            "place": shard.places(matches),
+            "end": matches.extent[1] - matches.origins,
+        }
     )
     if not len(matches):
         return keys

@@ -1,8 +1,8 @@
 """The expressions that a dictionary lists. They never enter `score`."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -17,9 +17,10 @@ from ..corpus.tokenize.annotator import load_pipeline
 from ..errors import MweError
 from ..matching.inflection import inflections
 from ..matching.lexicon import stop_words
-from ..matching.notation import FILLER, spellings_of, typed_pair
+from ..matching.notation import spellings_of, typed_pair
 from ..matching.patterns import PATTERNS
 
+_GAP = re.compile(r"[…*:]|[.]{3}")  # in the notation of targets, where a colon marks a typed pair
 _WORDNET = Path(__file__).parents[1] / "data" / "wordnet-expressions.txt.gz"
 
 
@@ -27,16 +28,23 @@ _WORDNET = Path(__file__).parents[1] / "data" / "wordnet-expressions.txt.gz"
 class Lexicon:
     """`keys` has each entry's words with nothing between them, so any tokenisation finds it.
 
-    A user's entries are also kept as `targets`.
+    A user's `entries` are also kept, each with its keys.
     """
 
     name: str
     keys: pa.Array
-    targets: Sequence[str] = ()
+    entries: Mapping[str, set[str]] = field(default_factory=dict)
 
     def has(self, solid: pa.Array) -> Bools:
         """Tell which expressions are listed, given their words with nothing between them."""
         return flags(pc.is_in(solid, self.keys))
+
+    def besides(self, ngrams: Iterable[str]) -> list[str]:
+        """List the user's entries that these n-grams do not cover, or that have gaps."""
+        known = {ngram.replace(" ", "") for ngram in ngrams}
+        return [
+            entry for entry, keys in self.entries.items() if not keys <= known or _GAP.search(entry)
+        ]
 
 
 def read_lexicon(name: str | None, encoding: str | None) -> list[str]:
@@ -52,14 +60,21 @@ def lexicon_for(name: str | None, entries: Sequence[str], lang: str) -> Lexicon 
     """Return the lexicon of these entries, or else by default WordNet's, for English."""
     if not entries:
         return _wordnet() if name == "wordnet" or (name is None and lang == "en") else None
+    entries = [entry for entry in entries if any(map(str.isalnum, entry))]
     phrases = [pair[1] if (pair := typed_pair(each, PATTERNS)) else each for each in entries]
-    spelled = spellings_of(phrases, load_pipeline(None, lang).tokenizer, lemmas=False, gap=0)
+    try:
+        spelled = spellings_of(phrases, load_pipeline(None, lang).tokenizer, lemmas=False, gap=0)
+    except MweError as error:
+        raise MweError(f"{name}: {error}") from error
+    # Single words are left out, or "apart" would list "a part".
     keys = {
-        "".join(word for kind, word in spelling if kind <= FILLER)
-        for spellings in spelled
-        for spelling in spellings
+        entry: own
+        for entry, spellings in zip(entries, spelled, strict=True)
+        if (own := {"".join(word for _, word in each) for each in spellings if len(each) > 1})
     }
-    return Lexicon(str(name), pa.array(sorted(keys), pa.large_string()), entries)
+    return Lexicon(
+        str(name), pa.array(sorted(set().union(*keys.values())), pa.large_string()), keys
+    )
 
 
 @cache

@@ -57,7 +57,7 @@ def terms_of(evidence: Mapping[str, Floats], of_verbs: bool, entries: Ints) -> d
         "fixedness": np.sqrt(given("fixedness")) * of_verbs,
         # Offset the gap penalty by half the pattern's mean, so that the pattern keeps its place.
         "adjacency": (gaps.sum() / max(len(gaps), 1)) / 2 - gaps,
-        "word_length": np.log(evidence["letters"]),
+        "word_length": np.log(evidence["letters"].clip(1)),
         "name": evidence["capitalised"],
         "closing": np.sqrt(closing) * ("leaning" in evidence),
         "unfinished_function_words": given("function_words_only") * (1 - closing / 0.2).clip(0),

@@ -20,7 +20,7 @@ PEAKED, DIPPED, STEADY = "peaked", "dipped", "steady"
 NAMES = (*TRENDS, PEAKED, DIPPED, STEADY)
 
 FALSE_DISCOVERY_RATE = 0.05
-FEWEST_DOCUMENTS = 10  # with fewer, a change could hardly reach the next constant
+FEWEST_DOCUMENTS = 10  # with fewer, a change could hardly reach _SUPPORT
 _SUPPORT = 10.0  # the log likelihood ratio that a change in rate needs
 _FACTOR = 2.0  # by which the rate must change
 _ABSENT = 0.02  # of its rate at other times, up to which an expression counts as absent

@@ -21,19 +21,19 @@ def rank_findings(
     occurrences: pd.DataFrame,
 ) -> pd.DataFrame:
     """Order the changes by strength, and then the rest. Add `form`, `listed` and `fragments`."""
-    units, forms, read = units.loc[verdicts["expression"]], [], []
+    units, forms, probabilities = units.loc[verdicts["expression"]], [], []
     rows = verdicts[["expression", "verdict", "usage"]].assign(form=units["form"].array)
     for name, verdict, usage, form in rows.itertuples(index=False):
         usages, portraits = fits[name].classifier.usages, fits[name].portraits
         changed = portraits[-1 if pd.isna(usage) else usages.index(usage)]
         forms.append(form if pd.isna(usage) else changed.phrase)
-        # A unit that arises counts for more than one that gives way to a free combination.
+        # The usage that arose counts double, since "stood in this hall" makes no new "stand in".
         best = max(each.unit for each in portraits)
-        read.append(best if verdict == FADED else (best + 2 * changed.unit) / 3)
+        probabilities.append(best if verdict == FADED else (best + 2 * changed.unit) / 3)
     verdicts.insert(1, "form", forms)
     verdicts["listed"] = units["listed"].to_numpy(bool)
     flagged = verdicts["verdict"].isin(CHANGES)
-    strengths = verdicts["effect"] * unit_weight(units, np.array(read))
+    strengths = verdicts["effect"] * unit_weight(units, np.array(probabilities))
     is_name = [sum(word[:1].isupper() for word in re.split("[ -]", form)) > 1 for form in forms]
     strengths *= np.where(is_name, _NAME_WEIGHT, 1)
     verdicts = verdicts.iloc[np.lexsort((-strengths, ~flagged))]

@@ -1,7 +1,6 @@
 """A scan, from the corpus to the expressions that are worth fitting."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -11,6 +10,7 @@ from ..corpus.store.corpus import Corpus
 from ..corpus.tokenize.annotator import load_pipeline
 from ..discovery.lexicon import Lexicon
 from ..errors import NothingToTrace
+from ..matching.notation import plain_name
 from ..matching.targets import TargetFinder
 from ..parallel.workers import Workers
 from ..usage.context.models import Method
@@ -21,9 +21,6 @@ from .screen import SAMPLE_SIZE, WINDOW, screen
 
 _FITTED_LINES = 240  # of each expression, at most
 _FURTHER_LINES = 10_000  # in all. With more, only the fitted lines are labelled
-
-# A lexicon's entry that no n-gram spells: one in the notation of targets, or a long one.
-_NO_NGRAM = re.compile(r"[{|(*…:]|\.\.\.|(one|body)['’]s|(\S+[ -]){4}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +33,21 @@ class Scan:
 
     @classmethod
     def of(
-        cls, corpus: Corpus, lexicon: Lexicon | None, method: Method, workers: Workers
+        cls,
+        corpus: Corpus,
+        lexicon: Lexicon | None,
+        method: Method,
+        wanted: Collection[str],
+        workers: Workers,
     ) -> "Scan":
-        """Choose the lexical units, draw a few lines of each, and screen them."""
+        """Choose the lexical units, draw a few lines of each, and screen them.
+
+        Those that are `wanted`, since a user labelled examples of them, always pass.
+        """
         units = lexical_units(corpus, lexicon, workers)
         corpus.free_memory(workers)
         finder = TargetFinder.of_ngrams(units.index.tolist())
-        if others := list(filter(_NO_NGRAM.search, lexicon.targets if lexicon else ())):
+        if others := lexicon.besides(units.index) if lexicon else []:
             tokenizer = load_pipeline(None, corpus.lang).tokenizer
             finder = TargetFinder.compile([*units.index, *others], tokenizer)
             units = units.reindex(finder.targets).fillna({"listed": True, "set_off": False})
@@ -58,6 +63,7 @@ class Scan:
             contexts = sample.contexts[(sample.rows["expression"] == name).to_numpy().nonzero()[0]]
             units.loc[name, ["form", "entry"]] = contexts.commonest_spelling(), name
         chosen = screen(sample, units, method, method.settings.top, workers)
+        chosen = chosen.union(units.index[units.index.map(plain_name).isin(wanted)], sort=False)
         if chosen.empty:
             raise NothingToTrace(
                 f"A scan needs lexical units that occur {FEWEST_OCCURRENCES} times, in "

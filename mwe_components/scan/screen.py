@@ -45,14 +45,14 @@ def screen(
         kept = top * _NARROWING ** (steps_left - 1)
         if len(alive) <= kept:
             continue
-        chosen = lines[lines["number"].isin(alive) & (lines["turn"] < step.lines)]
+        chosen = lines[lines["number"].isin(alive) & (lines["rank"] < step.lines)]
         batches = np.searchsorted(alive, chosen["number"]) // (_LINES_PER_TASK // (2 * step.lines))
         tasks = [
             (
                 sample.contexts[part.index.to_numpy()]
                 .narrowed(step.window)
                 .spelled(spellings[part["number"].to_numpy()].compact()),
-                part[["number", "late", "turn"]].to_numpy(np.int64).T,
+                part[["number", "late", "rank"]].to_numpy(np.int64).T,
             )
             for _, part in chosen.groupby(batches)
         ]
@@ -63,7 +63,7 @@ def screen(
 
 
 def _in_reading_order(rows: pd.DataFrame, expressions: pd.Index) -> pd.DataFrame:
-    """Divide each expression's lines into an early and a `late` half, and give each its `turn`.
+    """Divide each expression's lines into an early and a `late` half, and `rank` them there.
 
     Lines far from the middle tend to come first, since a change shows best there.
     """
@@ -77,18 +77,18 @@ def _in_reading_order(rows: pd.DataFrame, expressions: pd.Index) -> pd.DataFrame
         * (0.2 + pd.util.hash_array(rows["priority"].to_numpy()) / 2.0**64),
     )
     rows = rows.sort_values(["number", "late", "order"])
-    return rows.assign(turn=rows.groupby(["number", "late"]).cumcount())
+    return rows.assign(rank=rows.groupby(["number", "late"]).cumcount())
 
 
 def _read(method: Method, task: tuple[Contexts, Ints]) -> Floats:
     """Return two rows: each expression's shift, and how much its better half looks like a unit."""
-    contexts, (numbers, late, turns) = task
+    contexts, (numbers, late, ranks) = task
     features = method(contexts)
     points = method.model.points(contexts, features)
-    cells = np.unique(numbers, return_inverse=True)[1], late, turns
-    shape = cells[0].max() + 1, 2, turns.max() + 1
+    cells = np.unique(numbers, return_inverse=True)[1], late, ranks
+    shape = cells[0].max() + 1, 2, ranks.max() + 1
     grid, present, unit = np.zeros((*shape, points.shape[1])), np.zeros(shape), np.zeros(shape)
-    present[cells] = ~is_accidental(contexts, features)
+    present[cells] = ~is_accidental(contexts, features) | (method.settings.skip_accidental is False)
     grid[cells] = points
     unit[cells] = np.nan if features.syntax is None else features.syntax.unit
     unit = (unit * present).sum(axis=2) / present.sum(axis=2).clip(1)

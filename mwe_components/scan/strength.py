@@ -9,7 +9,9 @@ _LISTED, _SET_OFF, _UNKNOWN = 0.4, 0.5, 0.5  # how likely such a phrase is to be
 _FLOOR = 0.25  # the weight of a phrase that is surely none
 
 
-def unit_weight(units: pd.DataFrame, read: Floats) -> Floats:
-    """Weigh expressions by the lexicon, by punctuation, and by what the encoder `read`, if any."""
+def unit_weight(units: pd.DataFrame, probabilities: Floats) -> Floats:
+    """Weigh expressions by the lexicon, by punctuation, and by any probability of being a unit."""
     known = np.maximum(_LISTED * units["listed"].to_numpy(), _SET_OFF * units["set_off"].to_numpy())
-    return _FLOOR + (1 - _FLOOR) * (1 - (1 - known) * (1 - np.nan_to_num(read, nan=_UNKNOWN)))
+    return _FLOOR + (1 - _FLOOR) * (
+        1 - (1 - known) * (1 - np.nan_to_num(probabilities, nan=_UNKNOWN))
+    )

@@ -30,9 +30,7 @@ def label_corpus(
 
     Those that were `fitted` already have a `usage` and its `probability`, and are not read again.
     """
-    fitted = fitted.drop_duplicates(_KEY, keep="first" if only_fitted else False).sort_values(
-        "place"
-    )
+    fitted = fitted.drop_duplicates(_KEY).sort_values("place")
     firsts = fitted["place"].searchsorted([shard.first_number << 32 for shard in corpus.shards])
     parts = (fitted.iloc[rows] for rows in np.split(np.arange(len(fitted)), firsts[1:]))
     tasks = list(zip(corpus.shards, parts, strict=True))
@@ -55,7 +53,8 @@ def _label_shard(
     found = found[found.expressions.isin(model.classifiers)]
     keys = {"expression": found.expressions.to_series(), "place": shard.places(found)}
     known = pd.DataFrame(keys).merge(fitted, "left", _KEY)
-    unread = known["probability"].isna().to_numpy()
+    # Two marked spans may start at one place, and then neither is known.
+    unread = (known["probability"].isna() | known.duplicated(_KEY, keep=False)).to_numpy()
     rows = np.flatnonzero(~unread & (known["usage"] != ""))  # an accidental one has no usage
     again = replace(found[rows], labels=Column.of(known["usage"].iloc[rows]))
     parts = [

@@ -17,6 +17,7 @@ from .verdict.splitting import is_change
 from .verdict.verdicts import Lines, Verdict, with_change, without_change
 
 _Z = 1.96
+_MOST_ACCIDENTAL = 0.1  # of the lines. A trend counts them all, so with more there is none
 _TEXT = ["usage", "onset", "onset_low", "onset_high", "trend", "established", "construction"]
 _DATES = ["first", "last", "onset", "end"]
 
@@ -95,7 +96,7 @@ def verdict_table(
         reason, trend, established = judged.pop("reason"), None, None
         if finding.courses and not finding.has_all_lines:
             reason += f" These counts are of a sample of the {finding.totals[0]:,} occurrences."
-        if trends is not None:
+        if trends is not None and (fitted.lines["usage"] == "").mean() <= _MOST_ACCIDENTAL:
             trend, established = trends.loc[fitted.expression]
         rows.append(
             {
@@ -164,7 +165,9 @@ def timeline_table(
             "share_high": np.clip(wilson(shares, sizes, _Z), shares, 1).ravel(),
             "per_million": rates.ravel(),
         }
-        tables.append(columns)
+        # Where every line of a period was accidental, its shares are not the expression's.
+        kept = np.repeat(counts.any(axis=1) | ~counts.any(), len(usages))
+        tables.append({name: column[kept] for name, column in columns.items()})
     return pd.DataFrame({name: np.concatenate([t[name] for t in tables]) for name in tables[0]})
 
 

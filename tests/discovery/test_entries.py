@@ -45,6 +45,18 @@ def test_the_commonest_form_wins_whatever_the_shards(table, request):
     )
 
 
+def test_no_form_is_made_up(discovered):
+    forms = discovered(["McDonald's. NATO forces. iPhone sales. Paris talks."] * 6).candidates[
+        "form"
+    ]
+    assert set(forms) == {"McDonald's", "NATO forces", "iPhone sales", "Paris talks"}
+
+
+def test_a_line_does_not_end_in_the_next_document(discovered):
+    found = discovered(["Big Deal", "\nit is"] * 5).candidates.set_index("expression")
+    assert found.loc["big deal", "furniture"] == 0
+
+
 def test_a_typed_pair_has_its_commonest_inflection_and_so_have_its_rivals(parsed):
     phrases = ["took take steps step"] * 6 + [
         "take take step step",
@@ -76,7 +88,7 @@ def test_inflected_variants_are_one_entry(table):
 def test_listed_follows_the_lexicon_and_never_changes_the_score(table, discovered, prose, tmp_path):
     phrases = ["red tape", "took place", "pricing power", "Okun's law"]
     texts = [prose(phrase) for phrase in phrases for _ in range(6)]
-    (path := tmp_path / "known.txt").write_text("{take} part|place\nokun’s law\n", "utf-8")
+    (path := tmp_path / "known.txt").write_text("{take} part|place\nokun’s law\nredtape\n", "utf-8")
     default, own, none = (
         discovered(texts, lexicon=each).candidates for each in (None, path, "none")
     )

@@ -64,6 +64,20 @@ def test_a_lexicon_may_use_the_notation_of_targets(tmp_path):
     assert found["expression"][found["listed"]].tolist() == ["take … apart"]
 
 
+@pytest.mark.parametrize("entry", ["don't give a damn", "first come, first served", "catch 22"])
+def test_every_entry_of_a_lexicon_is_screened(tmp_path, entry):
+    (path := tmp_path / "known.txt").write_text(f'"{entry}"\napart\n(\n', "utf-8")
+    result = scan(corpus({entry: (OLD, NEW)}), lexicon=path)
+    assert entry in changes(result)["expression"].tolist()
+
+
+def test_a_unit_with_examples_passes_the_screen(tmp_path):
+    (path := tmp_path / "examples.csv").write_text(
+        "expression,usage,text\nred tape,a,a red tape of\n"
+    )
+    assert {*scan(corpus(FRAMES), top=1, examples=path).verdicts["expression"]} == {*FRAMES}
+
+
 def test_the_longer_phrase_is_the_row():
     result = scan(corpus({"lead up": ("{} {} _ {} {}.", "{} {} in the lead-up to a {} {}.")}))
     [summary] = [s for s in summaries_of(result.tables, result.record) if s.is_flagged]
@@ -79,7 +93,10 @@ def test_words_of_another_compound_are_no_occurrence():
     assert changes(scan(rows)).query("expression == 'in full'").empty
     result = scan(rows, **named, skip_accidental=True)
     assert result.verdicts["occurrences"].item() == len(result.occurrences) == (~spelled).sum()
-    assert result.timeline["count"].sum() == (~spelled).sum()
+    assert (
+        result.timeline["count"].sum() == (~spelled).sum() and result.verdicts["trend"].isna().all()
+    )
+    assert (result.timeline.groupby("period")["count"].sum() > 0).all()
     doc = result.pipeline()("It was paid in full, in full-time work.")
     assert [span.start for span in doc.spans["mwe_usages"]] == [3]
 

@@ -24,7 +24,7 @@ from ...matching.pairs import words_with
 from ...matching.words import Words
 from .typography import typography
 
-_FLAGS = ("starts", "styled", "capitals", "attached", "furniture")  # saved as bits
+_FLAGS = ("starts", "styled", "capitals", "titled", "attached", "furniture")  # saved as bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,7 @@ class Streams:
         order = pc.sort_indices(coded.dictionary).to_numpy()
         numbers = np.argsort(order).astype(np.int32)[coded.indices.to_numpy()]
         plain = np.concatenate([stream.totals["plain"] for stream in streams])
-        usually_lower = (np.bincount(numbers, plain) >= 0)[numbers]
+        usually_lower = (np.bincount(numbers, plain) > 0)[numbers]
         texts = [stream.texts for stream in streams if stream.texts is not None]
         calendar = Calendar.of(texts, corpus.words_by_date) if texts else None
         own = bounds_of([len(stream.vocabulary) for stream in streams]).tolist()

@@ -20,8 +20,9 @@ _LONGEST_HEAD = 10  # words and punctuation
 def typography(words: Words, starts: Bools) -> dict[str, Any]:
     """Describe each position, given where bigrams start.
 
-    It is `written` as one of the `spellings`, which is `styled` if it is not the folded word. It is
-    `attached` to the next word by a hyphen or an apostrophe.
+    It is `written` as one of the `spellings`, which is `styled` if it is not the folded word, and
+    `titled` if only its first letter is a capital. It is `attached` to the next word by a hyphen or
+    an apostrophe.
     """
     tokens = words.tokens
     spellings = pa.array(tokens.orth.values, pa.large_string())
@@ -31,16 +32,19 @@ def typography(words: Words, starts: Bools) -> dict[str, Any]:
     def matching(pattern: str) -> Bools:
         return flags(pc.match_substring_regex(spellings, pattern))
 
-    # One look-up gives all five kinds, as bits.
+    # One look-up gives all these kinds, as bits.
     kinds = [
         flags(pc.not_equal(spellings, folded)),
         matching(r"^\p{Lu}"),
         matching(r"^\p{Lu}{2,}$"),
+        matching(r"^\p{Lu}\p{Ll}*$"),
         matching("['’]"),
         matching(r"^[\p{Ll}\p{Lo}]") & ~among(folded, stop_words(tokens.lang)),
     ]
     bits = np.packbits(kinds, axis=0, bitorder="little")[0].take(written)
-    styled, capitals, shouted, elided, lower = ((bits & 1 << n) > 0 for n in range(len(kinds)))
+    styled, capitals, shouted, titled, elided, lower = (
+        (bits & 1 << n) > 0 for n in range(len(kinds))
+    )
     joined = (words.glue == GLUE.index("")) & (elided | np.roll(elided, -1))
     furniture = _labels(words, starts, written, spellings) | (shouted & np.roll(shouted, -1))
     spaces = np.flatnonzero((tokens.kinds == Kind.SPACE) | (tokens.kinds == Kind.BLANK_LINE))
@@ -51,6 +55,7 @@ def typography(words: Words, starts: Bools) -> dict[str, Any]:
         "written": written.astype(np.min_scalar_type(len(spellings))),
         "styled": styled,
         "capitals": capitals,
+        "titled": titled,
         "glue": words.glue,
         "attached": starts & (joined | (words.glue == GLUE.index("-"))),
         "furniture": furniture,
@@ -80,7 +85,7 @@ def _heads(words: Words, breaks: Ints, lower: Bools) -> Ints:
     """
     lines = np.union1d(breaks, words.bounds)
     starts, lengths = lines[:-1], np.diff(lines)
-    short = (lengths <= _LONGEST_HEAD) & np.isin(lines[1:], breaks)
+    short = (lengths <= _LONGEST_HEAD) & ~np.isin(lines[1:], words.bounds)
     positions = ranges(starts[short], lengths[short])
     line = np.repeat(np.arange(short.sum()), lengths[short])
     return positions[np.bincount(line, lower[positions])[line] == 0]

@@ -35,12 +35,12 @@ class WrittenForms:
         documents: Ints,
         typed: bool,
     ) -> "WrittenForms":
-        """Count one shard's. After punctuation, a word that is usually in lower case is plain.
+        """Count one shard's. After punctuation, a usually lower-case word loses its capital.
 
         A `typed` pair is named by its lemmas, so all its forms are listed.
         """
         lowered = part.usually_lower.take(saved["own words"]) & ~np.roll(saved["starts"], 1)
-        styled = saved["styled"] & ~lowered
+        styled = saved["styled"] & ~(lowered & saved["titled"])
         marked = styled | (saved["glue"] > 0)
         flags = [*(marked.take(each) for each in members[:-1]), styled.take(members[-1])]
         chosen = np.flatnonzero(np.logical_or.reduce(flags) | typed)

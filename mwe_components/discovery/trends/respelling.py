@@ -114,7 +114,7 @@ def _alike(words: pa.Array) -> Ints:
 
 
 def _displaced(counts: Floats, pairs: Ints) -> Ints:
-    """List the pairs in which one rose as the other fell, by far and together by less."""
+    """List the pairs in which the rarer spelling's share of the two changed greatly."""
     one, other = counts[:, pairs[0]], counts[:, pairs[1]]
     rarer = np.where(one.sum(axis=0) < other.sum(axis=0), one, other)
     trends = find_trends(History(rarer, rarer, rarer, np.zeros(rarer.shape, np.int16)), one + other)

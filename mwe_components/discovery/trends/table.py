@@ -150,6 +150,8 @@ class TrendTable:
             function_words, known = among(names, stop_words(streams.lang)), self.thesaurus
             synonyms = known.sets(names, WORD_CLASSES, function_words) if known else None
             self._rivalry = measured.counts.pairs.table, synonyms
+        if table.empty:
+            return rows
         words = streams.calendar.words
         rates = history.counts[words > 0] / words[words > 0, None]
         eligible = ~table["loose"] & table["commonest"]

@@ -92,7 +92,7 @@ class PreparedSample:
         centre = vectors.mean(axis=0)
         axes = principal_axes(vectors - centre, _DIMENSIONS)
         if axes.shape[1]:
-            axes = axes / ((vectors - centre) @ axes).std()
+            axes = axes / (((vectors - centre) @ axes).std() or 1)
         observed = Observations(
             sparse.hstack([sparse.csc_array((len(rows), 0)), *blocks], "csr"),
             bags.astype(int),

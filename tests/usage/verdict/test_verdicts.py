@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 from scipy.stats import false_discovery_control
+from spacy.tokens import Span
 
 import mwe_components as mwe
 from mwe_components.arrays.significance import q_values
@@ -272,3 +273,16 @@ def test_q_values_allow_for_the_tests_that_were_screened_out():
 def test_a_date_that_coarsens_the_periods_is_named(history, caplog):
     trace(history(lambda _: 0, [*(f"2020-03-{day:02}" for day in range(1, 29)), "2020"]))
     assert "because of dates such as 2020." in caplog.text
+
+
+def test_spans_with_one_start_keep_their_own_labels(emerging, blank):
+    docs = []
+    for row in emerging:
+        doc = blank(row["text"])
+        start = [token.text for token in doc].index("in")
+        doc.spans["mine"] = [Span(doc, start, start + n, kb_id="in place") for n in (2, 3)]
+        doc._.mwe_date = str(row["date"])
+        docs.append(doc)
+    result = mwe.trace(docs, spans="mine", method="lexical", max_per_year=1, usages=2, jobs=1)
+    probabilities = result.occurrences.groupby(["id", "start"])["probability"]
+    assert len(result.occurrences) == 2 * len(docs) and (probabilities.nunique() == 2).all()
