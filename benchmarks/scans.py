@@ -56,9 +56,7 @@ def scan(data, results, corpus):
 
 
 def shuffled(data, results, corpus):
-    rows = pd.read_json(
-        data / f"corpora/{corpus}.jsonl.xz", lines=True, dtype=False, convert_dates=False
-    )
+    rows = pd.read_json(data / f"corpora/{corpus}.jsonl.xz", lines=True, dtype=False)
     rows["date"] = np.random.default_rng(0).permutation(rows["date"])
     if not (folder := results / corpus / "shuffled").exists():
         mwe.run(rows, folder, lang=language(corpus), diagnostics=False, patterns="ngram")

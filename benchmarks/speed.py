@@ -84,6 +84,7 @@ def comparisons(data, scratch):
     yield job, bigrams(ungd), "gensim", gensim(ungd)
     yield job, bigrams(ungd), "NLTK", (*PEER, "nltk_bigrams", ungd, peer)
     yield job, bigrams(ungd), "`--thesaurus none`", bigrams(ungd, "--thesaurus", "none")
+    yield f"{job}, with `--no-trends`", bigrams(ungd, "--no-trends"), "gensim", gensim(ungd)
     yield "sotu, the same", bigrams(sotu), "gensim", gensim(sotu)
     lines = one_line_documents(ungd, scratch / "lines.jsonl")
     yield "a million one-line documents, the same", bigrams(lines), "gensim", gensim(lines)
@@ -102,9 +103,9 @@ def comparisons(data, scratch):
         "gensim on token lists",
         (*PEER, "gensim_token_lists", ungd, peer),
     )
-    scan = (*MWE, "trace", store, "-o", out, "--top", "1000", "--method", "lexical")
+    scan = (*MWE, "trace", store, "-o", out, "--method", "lexical")
     yield (
-        "`mwe trace --top 1000 --method lexical` on that store",
+        "a scan by `--method lexical` on that store",
         scan,
         "gensim's bigrams",
         gensim(ungd),

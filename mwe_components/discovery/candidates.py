@@ -61,7 +61,7 @@ def rank(
     """
     if vectors is not None:
         resources = replace(resources, classes=NounClasses(vectors, corpus.lang))
-    thesaurus, dated = resources.thesaurus, len(corpus.words_by_date) > 1
+    thesaurus, dated = resources.thesaurus, settings.trends and len(corpus.words_by_date) > 1
     trends = TrendTable(thesaurus, workers)
     lists: list[MutableMapping[str, Any]] = []
     patterns, coverage = [], Coverage()

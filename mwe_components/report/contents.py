@@ -71,9 +71,7 @@ def candidate_table(
         )
     numbers = dict.fromkeys(["count", "documents", rank_by, *_MEASURES])
     measures = [name for name in numbers if name in best and best[name].notna().any()]
-    table = _table(
-        best, ["rank", "expression", "pattern", *measures, "listed", "variants", "rivals"]
-    )
+    table = _table(best, ["rank", "expression", "pattern", *measures, "listed", "rivals"])
 
     placed = best[["expression", "pattern"]].assign(row=range(len(best)))
     examples = placed.merge(examples) if len(placed) else examples.assign(row=0)
@@ -89,7 +87,8 @@ def candidate_table(
             f"The best {len(lines_of):,} candidates have example lines. "
             "The command mwe concordance finds those of any other."
         )
-    return table | {"lines": lines_of}
+    variants = best.get("variants", pd.Series([], dtype="str")).reset_index(drop=True).dropna()
+    return table | {"lines": lines_of, "variants": variants[variants != ""].to_dict()}
 
 
 def trend_table(trends: pd.DataFrame, notes: list[str]) -> dict[str, Any]:

@@ -42,6 +42,9 @@ class DiscoverySettings(Settings):
         "By default wordnet for English, else none.",
         also_takes=PathLike[str],
     )
+    trends: bool = setting(
+        True, "For a dated corpus, find the candidates' trends.", flags=["--trends/--no-trends"]
+    )
     rank_by: str = setting("score", "The column that orders the candidates.")
 
     def __post_init__(self) -> None:

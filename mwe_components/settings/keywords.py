@@ -67,6 +67,8 @@ class _DiscoverySettings(_Config, total=False):
     thesaurus: PathLike[str] | str | None
     """Synonyms: a MyThes .dat file, a table, corpus, wordnet or none. By default wordnet for
     English, else none."""
+    trends: bool
+    """For a dated corpus, find the candidates' trends."""
     rank_by: str
     """The column that orders the candidates."""
 

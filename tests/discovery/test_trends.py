@@ -53,6 +53,13 @@ def test_each_kind_is_found_dated_and_saved(dated, discovered, tmp_path):
     assert table.loc["pricing power", "log_ratio"] == pytest.approx(2, abs=0.15)
 
 
+def test_trends_can_be_left_out(dated, discovered):
+    rows = dated(five_kinds)
+    without = discovered(rows, trends=False)
+    assert "trends" not in without.tables
+    assert_frame_equal(without.candidates, discovered(rows).candidates)
+
+
 def test_trace_agrees(dated, discovered):
     rows = dated(five_kinds)
     trends = discovered(rows).trends.set_index("expression")[["trend", "established"]]

@@ -1,5 +1,5 @@
 const ROWS_AT_ONCE = 25;
-const TEXT_COLUMNS = ["expression", "pattern", "rivals", "variants", "listed", "trend", "first", "established", "replaces"];
+const TEXT_COLUMNS = ["expression", "pattern", "rivals", "listed", "trend", "first", "established", "replaces"];
 const WHOLE_COLUMNS = ["rank", "count", "documents"];
 const MEANINGS = {
   score: "The default order, which combines the evidence",
@@ -11,11 +11,12 @@ const MEANINGS = {
 };
 
 // A table of candidates or of trends. Its menu chooses among the values of one column.
-function setUpTable(item, menuColumn, { columns, rows, lines }) {
+function setUpTable(item, menuColumn, { columns, rows, lines, variants = {} }) {
   const [search, menu, table, previous, next] =
     [`${item}-search`, menuColumn, `${item}-table`, `previous-${item}s`, `next-${item}s`].map(byId);
   const [EXPRESSION, MENU] = ["expression", menuColumn].map((name) => columns.indexOf(name));
   const searchable = rows.map((row) => folded(row[EXPRESSION]));
+  const mentions = (index, query) => searchable[index].includes(query) || folded(variants[index] ?? "").includes(query);
   const traced = new Map(data.summaries.map((summary, index) => [folded(summary.expression), index]));
   const kind = (name) => (TEXT_COLUMNS.includes(name) ? name : "number");
   const collator = new Intl.Collator();
@@ -46,7 +47,8 @@ function setUpTable(item, menuColumn, { columns, rows, lines }) {
     start = first;
     const shown = matching.slice(start, start + ROWS_AT_ONCE);
     table.tBodies[0].replaceChildren(...shown.map((index) =>
-      html("tr", {}, columns.map((name, column) => html("td", { class: kind(name) }, content(index, column))))));
+      html("tr", {}, columns.map((name, column) => html("td", { class: kind(name) }, content(index, column),
+        column === EXPRESSION && variants[index] && html("small", {}, variants[index]))))));
     previous.disabled = start === 0;
     next.disabled = start + shown.length === matching.length;
     byId(`${item}-count`).value = shown.length
@@ -57,7 +59,7 @@ function setUpTable(item, menuColumn, { columns, rows, lines }) {
   function filter() {
     const query = folded(search.value.trim());
     matching = order.filter((index) =>
-      searchable[index].includes(query) && ["", rows[index][MENU]].includes(menu.value));
+      mentions(index, query) && ["", rows[index][MENU]].includes(menu.value));
     show(0);
   }
 
