@@ -85,6 +85,9 @@ def find_trends(history: History, words: Floats) -> Trends:
     went = ~rose & (clear & (rates[1] <= _ABSENT * rates[0])).any(axis=0)
     absent_at = [turned & (_rate(side) <= _ABSENT * _rate(middle)) for side in (head, tail)]
     came, went = came | absent_at[0], went | absent_at[1]
+    # A rise that holds up in the end is a rise, even if it has passed its peak.
+    lasting = changed & _differ(head, tail) & (rose == (_rate(tail) > _rate(head)))
+    turned &= came | went | ~lasting
     kinds = {
         PASSING: came & went,
         NEW: came,
@@ -115,11 +118,16 @@ def find_trends(history: History, words: Floats) -> Trends:
 def _running_totals(history: History, words: Floats) -> tuple[Floats, Floats]:
     """Sum the scaled counts and words before each period and over all: (periods + 1, expressions).
 
-    A period without occurrences is scaled by the mean count in the documents that have any.
+    A period that happens to have no repeats, or no occurrences, says no more than others do. So
+    each is scaled at least as much as all together are, apart from the one with most repeats.
     """
-    counts = history.counts
-    usual = history.documents.sum(axis=0) / counts.sum(axis=0).clip(1)
-    scales = np.where(counts > 0, counts / history.squares.clip(1), usual)
+    counts, squares = history.counts, history.squares
+    most = squares.argmax(axis=0), np.arange(len(history))
+    others = (squares.sum(axis=0, dtype=float) - squares[most]) / (
+        counts.sum(axis=0) - counts[most]
+    ).clip(1)
+    usual = np.maximum(others, counts.sum(axis=0) / history.documents.sum(axis=0).clip(1))
+    scales = 1 / np.maximum(squares / counts.clip(1), usual).clip(1)
     totals = np.zeros((2, len(counts) + 1, len(history)))
     for period, scale in enumerate(scales):  # quicker than cumsum along so short an axis
         totals[0, period + 1] = totals[0, period] + scale * counts[period]

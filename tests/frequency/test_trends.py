@@ -29,7 +29,7 @@ def kind(*arguments, **options):
         ([20, 20, 20, 80, 80, 0, 0, 0], "vanished"),
         ([2, 6, 6, 6, 0, 0, 0, 0], "vanished"),  # too few to show the rise
         ([0, 0, 0, 40, 40, 0, 0, 0], "passing"),
-        ([5, 5, 5, 90, 90, 30, 30, 30], "peaked"),
+        ([5, 5, 5, 90, 90, 30, 30, 30], "rising"),
         ([20, 20, 20, 20, 90, 20, 20, 20, 20], "peaked"),
         ([80, 80, 10, 10, 10, 60, 60], "dipped"),
         ([20, 25, 18, 22], "steady"),
@@ -75,3 +75,11 @@ def test_p_values_hold_without_any_trend():
     p_values = trends_of(counts).p_value
     for level in (0.001, 0.01, 0.05):
         assert level / 20 < (p_values < level).mean() <= level
+
+
+def test_p_values_hold_where_a_few_documents_have_most_occurrences():
+    rng = np.random.default_rng(0)
+    counts = rng.choice([0, 1, 100], (20, 15, 5000), p=[0.85, 0.1, 0.05]).astype(float)
+    sums = counts.sum(axis=1), (counts**2).sum(axis=1), (counts > 0).sum(axis=1) * 1.0
+    found = find_trends(History(*sums, np.zeros((20, 5000), int)), np.full((20, 1), 1e5))
+    assert (found.p_value < 0.001).mean() <= 0.001

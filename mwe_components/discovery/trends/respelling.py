@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import triu
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...arrays.arrow import flags, places_in
 from ...arrays.sparse import cross_count
 from ...frequency.history import History
@@ -52,6 +52,7 @@ class Respellings:
 
         alike = _alike(vocabulary.take(common))
         alike = alike[:, _displaced(counts, alike)]
+        alike = alike[:, ~_inflected(vocabulary, bigrams.forms.lemmas[0], common[alike])]
         alike = alike[
             :, similarities(bigrams.forms.table, common[alike]).min(axis=0) >= _SAME_CONTEXTS
         ]
@@ -111,6 +112,13 @@ def _alike(words: pa.Array) -> Ints:
     codes = pa.concat_arrays(texts).dictionary_encode().indices.to_numpy()
     shortened = cross_count(np.concatenate(rows), codes, True, (len(words), len(codes)))
     return np.stack(triu(shortened @ shortened.T, 1).nonzero())
+
+
+def _inflected(vocabulary: pa.Array, lemmas: Ints, pairs: Ints) -> Bools:
+    """Tell which pairs, in alphabetical order, differ by an ending, as "tax" and "taxes" do."""
+    shorter, longer = (vocabulary.take(each).to_pylist() for each in pairs)
+    extended = np.fromiter(map(str.startswith, longer, shorter), bool, pairs.shape[1])
+    return extended & (lemmas[pairs[0]] == lemmas[pairs[1]])
 
 
 def _displaced(counts: Floats, pairs: Ints) -> Ints:
