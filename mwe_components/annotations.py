@@ -18,6 +18,7 @@ NGRAMS = "mwe_ngrams"
 PAIRS = "mwe_pairs"
 USAGES = "mwe_usages"
 WINDOW = 5
+TOKENIZER = "mwe.Tokenizer.v1"
 
 _ID, _DATE, _WEIGHT = "mwe_id", "mwe_date", "mwe_weight"
 # spaCy keys a span's extension values by its offsets alone. So one slot holds the details of all

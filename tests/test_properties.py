@@ -48,7 +48,7 @@ def test_offsets_point_at_the_match(plans):
             text += f" {noise} so {spelling}"
             expected.append((str(number), len(text) - len(spelling), len(text), spelling))
         texts.append(text)
-    finder = TargetFinder.compile(["red tape"], load_pipeline(None, None).tokenizer)
+    finder = TargetFinder.compile(["red tape"], [load_pipeline(None, "en").tokenizer])
     with as_corpus(pd.DataFrame({"text": texts}), {}) as corpus:
         tokens = corpus.shards[0].load()
     lines = finder(Words.of(tokens)).lines()
@@ -116,7 +116,7 @@ def test_any_file_is_a_target_list_or_our_error(tmp_path, content, suffix):
     with suppress(mwe.MweError):
         targets = read_targets(path)
         assert targets and all(target.strip() for target in targets)
-        TargetFinder.compile(targets, load_pipeline(None, None).tokenizer)
+        TargetFinder.compile(targets, [load_pipeline(None, "en").tokenizer])
 
 
 @examples(300)

@@ -1,6 +1,9 @@
 """Reading and annotating."""
 
+import json
+import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 from os import PathLike
@@ -10,6 +13,7 @@ from typing import Any, Unpack
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from ..corpus.files.ownership import PACKAGE, records_in
 from ..corpus.formats.rows import Text
 from ..corpus.formats.token_lines import Lines, blocks_of
 from ..corpus.inputs import Source
@@ -18,7 +22,7 @@ from ..corpus.store import shards
 from ..corpus.store.corpus import DOCBIN, MANIFEST, Corpus
 from ..corpus.store.resuming import Progress, adopt
 from ..corpus.store.writing import item_type, write_shards
-from ..corpus.tokenize.annotator import load_pipeline, make_doc
+from ..corpus.tokenize.annotator import blank_pipeline, load_pipeline, make_doc
 from ..errors import MweError
 from ..output.records import provenance, staged
 from ..output.staging import check_replaceable
@@ -46,9 +50,14 @@ def read(
         docs = list(nlp.pipe(mwe.read("corpus/sotu.jsonl", nlp)))
     """
     settings = CorpusSettings.pick(gather(keywords, "read"))
-    nlp = nlp or load_pipeline(settings.model, settings.lang)
-    for kind, group in groupby(Reading(source, settings), item_type):
+    reading = Reading(
+        source, replace(settings, model=None, lang=nlp.lang or "xx") if nlp else settings
+    )
+    given, lang = nlp, str(reading.settings.lang)
+    for kind, group in groupby(reading, item_type):
         items: Any = group
+        tokenises = settings.model or kind is Text
+        nlp = given or (load_pipeline(settings.model, lang) if tokenises else blank_pipeline(lang))
         if kind is Text:
             yield from (make_doc(nlp, text) for text in items)
         elif kind is Lines:
@@ -78,13 +87,17 @@ def annotate(
         corpus = mwe.annotate("corpus/sotu.jsonl", "my-store")
     """
     options = gather(keywords, "annotate")
-    return write_store(Reading.of(source, options), Path(output), Workers.of(options))
+    with writing_store(Reading.of(source, options), Path(output), Workers.of(options)):
+        pass
+    return Corpus.open(Path(output))
 
 
-def write_store(reading: Reading, output: Path, workers: Workers) -> Corpus:
-    """Annotate into a store, or finish doing so."""
+@contextmanager
+def writing_store(reading: Reading, output: Path, workers: Workers) -> Iterator[Corpus]:
+    """Annotate into a store, or finish doing so. It is put in place when the block ends."""
     if any(Path(path).resolve() == output.resolve() for path in reading.paths):
         raise MweError(f"{output} is an input. Choose another output folder.")
+    _reclaim(output)
     manifest: dict[str, Any] = {}
     with staged(output, MANIFEST, manifest, resume=True) as folder:
         folder = folder.absolute()
@@ -100,7 +113,18 @@ def write_store(reading: Reading, output: Path, workers: Workers) -> Corpus:
             leftover.unlink()
         corpus = replace(corpus, shards=placed)
         manifest.update(provenance(corpus, reading.settings), **corpus.manifest())
-    return Corpus.open(output)
+        yield replace(corpus, inputs=[str(output / MANIFEST)])
+
+
+def _reclaim(store: Path) -> None:
+    """Replace a manifest that was cut short by one that only marks the shards as ours."""
+    path, names = store / MANIFEST, _shard_names(store)
+    if not names or not os.path.isfile(path) or MANIFEST in records_in(store):  # noqa: PTH113
+        return
+    text = json.dumps({"versions": {PACKAGE: ""}, "files": names}, indent=2)
+    ours, found = "".join(text.partition(PACKAGE)[:2]), path.read_text("latin-1").rstrip("\0")
+    if ours.startswith(found[: len(ours)]):
+        path.write_text(text, "utf-8")
 
 
 def _shard_names(folder: Path) -> list[str]:

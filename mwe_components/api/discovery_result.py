@@ -10,9 +10,10 @@ import pandas as pd
 from ..discovery.top_candidates import top_candidates
 from ..discovery.trends.table import COLUMNS as TREND_COLUMNS
 from ..errors import MweError
-from ..output.csv_files import read_csv, write_csv
+from ..output.csv_files import write_csv
 from ..output.records import read_record, staged
 from ..output.row_selection import select_rows
+from ..output.saved_tables import describe_tables, read_saved
 
 # Matplotlib is slow to import, so the methods that draw do that themselves.
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class Discovery:
     def load(cls, folder: str | PathLike[str]) -> "Discovery":
         """Read what `save` wrote."""
         record = read_record(Path(folder), "discover")
-        tables = {name: read_csv(Path(folder, f"{name}.csv")) for name in _names(record)}
+        tables = {name: read_saved(Path(folder), name, record) for name in _names(record)}
         for table in tables.values():
             if "listed" in table:
                 table["listed"] = table["listed"].astype("boolean")
@@ -47,7 +48,8 @@ class Discovery:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write `candidates.csv`, `examples.csv`, `discover.json` and any `trends.csv`."""
-        with staged(Path(folder), "discover.json", self.record) as scratch:
+        fixed = {name: table for name, table in self.tables.items() if name != "candidates"}
+        with staged(Path(folder), "discover.json", self.record | describe_tables(fixed)) as scratch:
             for name, table in self.tables.items():
                 write_csv(table, scratch / f"{name}.csv")
 

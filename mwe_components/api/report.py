@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from ..errors import MweError
-from ..output.records import check_output, staged
+from ..output.records import amend, check_output, staged
 from ..output.staging import checksums
 from ..parallel.workers import Workers
 from ..report import FIGURES
@@ -20,8 +20,12 @@ from ..report.summaries import Summary, summaries_of
 from ..report.text import counted, file_stems
 from ..report.workbook import row_limit_notes, write_workbook
 from ..settings import WorkerSettings
+from ..usage.examples.usage_names import names_in_order
+from ..usage.model import renamed_description
 from .discovery_result import Discovery
 from .trace_result import Trace
+
+_MODEL = "pipeline/mwe_usage/model.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,8 @@ def write_report(
     folder: str | PathLike[str], *, figures: int = FIGURES, jobs: int | None = None
 ) -> Report:
     """Write `report.html`, `results.xlsx` and `figures/` beside the results in a folder.
+
+    The names that `usages.csv` gives to usages are also saved in the folder's pipeline.
 
     Args:
         folder: Where `discover` or `trace` saved their results.
@@ -58,6 +64,8 @@ def write_report(
     trace = Trace.load(folder) if (folder / "trace.json").exists() else None
     if discovery is None and trace is None:
         raise MweError(f"{folder}: there are no results here. Run mwe discover or mwe trace first.")
+    if trace is not None:
+        _name_pipeline(folder)
     try:
         return report_results(folder, discovery, trace, workers, figures)
     except (KeyError, ValueError, TypeError) as error:
@@ -116,6 +124,15 @@ def report_results(
         (scratch / "report.html").write_text(page, "utf-8", "replace")
         workbook.result()
     return Report(folder, shortened["page"] + notes, discovery, trace)
+
+
+def _name_pipeline(folder: Path) -> None:
+    """Save the names of usages.csv in the pipeline, so that they go wherever it is copied."""
+    if not (path := folder / _MODEL).is_file():
+        return
+    saved = path.read_text("utf-8")
+    if (named := renamed_description(saved, names_in_order(folder), path)) != saved:
+        amend(folder, "trace.json", _MODEL, named)
 
 
 def _edited(folder: Path, result: Discovery | Trace) -> list[str]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, Unpack
 
 from ..corpus.inputs import Source
 from ..corpus.reading import Reading
+from ..corpus.store.corpus import Corpus
 from ..discovery.candidates import check_order
 from ..errors import NothingToTrace
 from ..output.records import RESULTS, check_output
@@ -17,7 +19,7 @@ from ..parallel.workers import Workers
 from ..settings import gather, shows_settings
 from ..settings.jobs import JOBS
 from ..settings.keywords import RunOptions
-from .annotate import write_store
+from .annotate import writing_store
 from .discover import discover
 from .discovery_result import Discovery
 from .report import report_results
@@ -48,14 +50,23 @@ def run(
     if options.get("diagnostics") is None:
         options["diagnostics"] = True
     discovering, tracing = (_options_of(job, options) for job in ("discover", "trace"))
+    check_order(discovering["rank_by"], options["diagnostics"])
     reading = Reading.of(source, options)
     check_output(Path(output), RESULTS, reading.inputs)
-    stores = reading.stores
-    if not stores or len(stores) < len(reading.sources):
-        stores = [write_store(reading, Path(output, "store"), Workers.of(options))]
+    # The store is replaced together with the results, so that a failure leaves no mixture.
+    with ExitStack() as stack:
+        stores = reading.stores
+        if not stores or len(stores) < len(reading.sources):
+            writing = writing_store(reading, Path(output, "store"), Workers.of(options))
+            stores = [stack.enter_context(writing)]
+        return _analyse(stores, Path(output), discovering, tracing)
+
+
+def _analyse(
+    stores: list[Corpus], output: Path, discovering: dict[str, Any], tracing: dict[str, Any]
+) -> tuple[Discovery, Trace | None]:
     for store in stores:
         store.check_dates(tracing["period"])
-    check_order(discovering["rank_by"], options["diagnostics"])
     try:
         traced = trace(stores, **tracing)
     except NothingToTrace as error:
@@ -65,12 +76,11 @@ def run(
         traced = None
     # The candidates come last, since on a large corpus they take most of the memory.
     discovery = discover(stores, **discovering)
-    # All replace the earlier results at once, so that a failure leaves no mixture.
-    with replacing(Path(output), "run") as folder:
+    with replacing(output, "run") as folder:
         discovery.save(folder)
         if traced is not None:
             traced.save(folder)
-        report_results(folder, discovery, traced, Workers.of(options))
+        report_results(folder, discovery, traced, Workers.of(tracing))
     return discovery, traced
 
 

@@ -24,6 +24,7 @@ from ..output.staging import check_replaceable
 from ..output.tag_formats import FORMATS, ComponentResult, Format
 from ..parallel.workers import Workers
 from ..pipeline.component import Component
+from ..pipeline.export import load_named
 from ..pipeline.usage import UsageLabeller
 from ..settings import CorpusSettings, gather, shows_settings
 from ..settings.keywords import TagOptions
@@ -58,11 +59,13 @@ def tag(
     if output.suffix.lower() not in FORMATS:
         raise MweError(f"{output}: the name should end in one of {', '.join(FORMATS)}.")
     form, record_name = FORMATS[output.suffix.lower()], f"{output.name}.json"
-    check_replaceable(
-        output.parent, [record_name], [output.name], Reading.of(source, options).inputs
-    )
-    name = str(Path(pipeline, "pipeline") if Path(pipeline, "trace.json").exists() else pipeline)
-    nlp = load_pipeline.__wrapped__(name, options.get("lang"))
+    name = str(pipeline)
+    if Path(pipeline, "trace.json").exists():
+        nlp = load_named(Path(pipeline))
+    else:
+        nlp = load_pipeline.__wrapped__(name, options.get("lang"))
+    inputs = Reading.of(source, options | {"lang": nlp.lang}).inputs
+    check_replaceable(output.parent, [record_name], [output.name], inputs)
     # Our components run on each shard's arrays. So a pipeline with no others needs no Docs at all.
     ours = {name: each for name, each in nlp.pipeline if isinstance(each, Component)}
     if not ours:

@@ -17,7 +17,7 @@ from ..corpus.files.target_lists import read_targets
 from ..corpus.inputs import Source
 from ..corpus.store.corpus import Corpus
 from ..corpus.store.writing import as_corpus
-from ..corpus.tokenize.annotator import load_pipeline
+from ..corpus.tokenize.annotator import blank_pipeline, load_pipeline
 from ..diagnostics.occurrences import idiomatic, score_occurrences, usage_means
 from ..diagnostics.passages import Space
 from ..discovery.lexicon import lexicon_for, read_lexicon
@@ -84,8 +84,7 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
     entries = read_lexicon(known.lexicon, reading.encoding)
     with as_corpus(source, options) as corpus:
         periods = _periods(corpus, settings.period, bool(targets), bool(extras.diagnostics))
-        named = reading.lang or reading.model
-        method = method.prepared(corpus.lang, "" if named else _some_words(corpus))
+        method = method.prepared(corpus.lang)
         scan = None
         if needs_scan(corpus, targets, settings):
             lexicon = lexicon_for(known.lexicon, entries, corpus.lang)
@@ -99,7 +98,9 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
         trends = target_trends(mentions, corpus.words_by_date)
         absent = search.check_found(set(sample.rows["expression"]))
         if labels is not None:
-            nlp = load_pipeline(reading.model, corpus.lang)
+            nlp = (
+                load_pipeline(reading.model, None) if reading.model else blank_pipeline(corpus.lang)
+            )
             sample = with_examples(sample, labels, Path(str(settings.examples)), sampler, nlp)
         fit = partial(fit_expression, method, periods)
         fits = list(workers.map(fit, list(sample.by_expression()), "Fitting expressions"))
@@ -214,9 +215,3 @@ def _diagnosed(
         usages=traced.usages.join(usage_means(scored), on=["expression", "usage"]),
         occurrences=scored,
     )
-
-
-def _some_words(corpus: Corpus) -> str:
-    """Return about a thousand tokens from all over the middle shard."""
-    written = corpus.shards[len(corpus.shards) // 2].load().orth
-    return " ".join(written[:: len(written) // 1000 + 1].to_list())

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-import spacy
 from spacy.language import Language
 
-from ..output.csv_files import read_csv, write_csv
+from ..output.csv_files import write_csv
 from ..output.records import read_record, staged
 from ..output.row_selection import select_rows
+from ..output.saved_tables import describe_tables, read_saved
+from ..pipeline.export import load_named
 from ..report.summaries import summaries_of
 from ..usage.examples.usage_names import read_names, renamed_reason
 
@@ -49,18 +50,19 @@ class Trace:
         names = read_names(folder)
         # A spreadsheet may have changed usages.csv in any way, so only its names are read.
         usages = pd.DataFrame(record.pop("usage_table"))
-        tables = {n: usages if n == "usages" else read_csv(folder / f"{n}.csv") for n in TABLES}
+        tables = {n: usages if n == "usages" else read_saved(folder, n, record) for n in TABLES}
         for table in tables.values() if names else ():
             keys = zip(table["expression"].tolist(), table["usage"].tolist(), strict=True)
             table["usage"] = pd.Series([names.get(key, key[1]) for key in keys], dtype="str")
         if "reason" in (verdicts := tables["verdicts"]) and names:
             rows = zip(verdicts["expression"], verdicts["reason"], strict=True)
             verdicts["reason"] = [renamed_reason(name, reason, names) for name, reason in rows]
-        return cls(**tables, record=record, pipeline=partial(spacy.load, folder / "pipeline"))
+        return cls(**tables, record=record, pipeline=partial(load_named, folder))
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the four tables, `pipeline/` and `trace.json`."""
         record = self.record | {"usage_table": json.loads(self.usages.to_json(orient="records"))}
+        record |= describe_tables({n: table for n, table in self.tables.items() if n != "usages"})
         with staged(Path(folder), "trace.json", record) as scratch:
             for name, table in self.tables.items():
                 write_csv(table, scratch / f"{name}.csv")

@@ -1,6 +1,8 @@
 """The `mwe` command. Each job is imported when it runs, so that `--help` is quick."""
 
+import io
 import logging
+import signal
 import sys
 
 import typer
@@ -35,7 +37,19 @@ app.add_typer(evaluate, name="evaluate")
 def main() -> None:
     """Run the command line, and report a fault in the input as one line."""
     logging.basicConfig(format="Warning: %(message)s")
+    _write_unicode()
+    for name in ("SIGTERM", "SIGHUP"):  # leave as on an error, which removes temporary folders
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="mwe")
     except MweError as error:
         sys.exit(f"Error: {error}")
+
+
+def _write_unicode() -> None:
+    """Write UTF-8 to files and pipes, where Windows would use a code page that lacks characters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")

@@ -7,7 +7,7 @@ import typer
 import mwe_components as mwe
 
 from ..report.text import printable
-from .options import Inputs, Output, with_settings
+from .options import Inputs, Output, language_line, with_settings
 
 _NAMED = 6
 
@@ -17,6 +17,7 @@ def discover(inputs: Inputs, output: Output, **options: Any) -> None:
     """Count and rank multiword expressions."""
     discovery = mwe.discover(inputs, **options)
     discovery.save(output)
+    typer.echo(language_line(discovery.record["corpus"]["lang"]))
     typer.echo(f"{summarise_discovery(discovery)}\nThe tables are in {output}")
     typer.echo(f"To browse them, run: mwe report {output}")
 

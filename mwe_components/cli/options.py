@@ -48,6 +48,11 @@ def with_settings(
     return decorate
 
 
+def language_line(lang: str) -> str:
+    """Say in which language the corpus was read, since that may have been detected."""
+    return f"The text was read as {'English (en)' if lang == 'en' else lang}."
+
+
 def _check_output(job: str, typed: dict[str, Any]) -> None:
     """Look at the output folder first, for the jobs that only save their results at the end."""
     from ..output.records import RESULTS, check_output

@@ -6,7 +6,7 @@ import typer
 
 import mwe_components as mwe
 
-from .options import Inputs, Output, with_settings
+from .options import Inputs, Output, language_line, with_settings
 from .report import summarise_results
 
 
@@ -14,4 +14,5 @@ from .report import summarise_results
 def run(inputs: Inputs, output: Output, **options: Any) -> None:
     """Do the whole job: annotate, discover, trace and report."""
     discovery, trace = mwe.run(inputs, output, **options)
+    typer.echo(language_line(discovery.record["corpus"]["lang"]))
     typer.echo(summarise_results(output, discovery, trace))

@@ -7,7 +7,7 @@ import typer
 import mwe_components as mwe
 
 from ..report.text import printable
-from .options import Inputs, Output, with_settings
+from .options import Inputs, Output, language_line, with_settings
 
 _FINDINGS, _WORDS = 10, 6
 
@@ -17,6 +17,7 @@ def trace(inputs: Inputs, output: Output, **options: Any) -> None:
     """Fit the usages of expressions over time."""
     result = mwe.trace(inputs, **options)
     result.save(output)
+    typer.echo(language_line(result.record["corpus"]["lang"]))
     typer.echo(f"{summarise_trace(result)}\nThe tables are in {output}")
     typer.echo(f"For the evidence, run: mwe report {output}")
 

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
+from urllib.parse import unquote
 
 import pandas as pd
 from spacy.tokens import Doc
@@ -14,14 +16,17 @@ from ..errors import MweError
 from ..settings import CorpusSettings
 from .files.cells import WORKBOOKS
 from .files.folders import input_files
-from .files.opening import format_of
+from .files.opening import format_of, open_bytes
 from .formats.conllu import read_conllu
 from .formats.docbins import read_docbin
+from .formats.google_ngrams import is_google_ngrams, read_google_ngrams
 from .formats.jsonl import read_json
 from .formats.rows import Entry, InputFile
 from .formats.tables import is_frame, is_table, read_frame, read_parquet, read_spreadsheet
-from .formats.text_files import text_inputs
+from .formats.tei import is_tei, read_tei
+from .formats.text_files import NamedReader, read_text, text_inputs
 from .formats.vertical import read_vertical
+from .formats.word_lemma_tag import is_word_lemma_tag, read_word_lemma_tag
 from .store.corpus import Corpus, is_store
 
 _Single: TypeAlias = Corpus | pd.DataFrame | str | os.PathLike[str]
@@ -35,8 +40,13 @@ _READERS: dict[str, tuple[Callable[[Path, CorpusSettings], Iterator[Entry]], str
     **dict.fromkeys([".conllu", ".conllup", ".cupt"], (read_conllu, "line")),
     **dict.fromkeys([".vrt", ".vert"], (read_vertical, "line")),
     ".spacy": (read_docbin, "document"),
+    "TEI": (read_tei, "line"),
+    "n-grams": (read_google_ngrams, "line"),
 }
-_TEXT = (".txt", ".text")
+# The formats whose documents are named and dated by their paths.
+_NAMED: dict[str, NamedReader] = {".txt": read_text, ".text": read_text, "wlp": read_word_lemma_tag}
+_KNOWN = ", ".join([*(name for name in [*_READERS, *_NAMED] if name[0] == "."), ".xml", ".zip"])
+_START_BYTES = 4000
 
 
 def entries_of(source: Source) -> tuple[list[Any], Iterator[Doc]]:
@@ -54,35 +64,88 @@ def entries_of(source: Source) -> tuple[list[Any], Iterator[Doc]]:
     return [*first, *rest], iter(())
 
 
-def open_inputs(
-    entries: list[Any], settings: CorpusSettings, ignored: Collection[Path]
-) -> list[InputFile | Corpus | Doc]:
-    """Open stores and list the files of folders. A file that is given twice is read once."""
-    found: list[Any] = []
-    roots = []
-    for entry in entries:
-        if isinstance(entry, Corpus | Doc):
-            found.append(entry)
-        elif is_frame(entry):
-            found.append(InputFile("The DataFrame", "row", partial(read_frame, entry)))
-        elif not isinstance(entry, str | os.PathLike):
-            raise _not_input(entry)
-        elif is_store(path := Path(entry)):
-            found.append(Corpus.open(path))
-        elif format_of(path) in _TEXT and os.path.isfile(path) and is_table(path, settings):  # noqa: PTH113
-            found.append(InputFile(str(path), "row", partial(read_spreadsheet, path, settings)))
-        else:
-            files = input_files(path, [*_READERS, *_TEXT], ignored)
-            found.extend(files)
-            if any(format_of(file) in _TEXT for file in files):
-                roots.append(os.path.abspath(path if path.is_dir() else path.parent))  # noqa: PTH100
-    found = list({_identity(item): item for item in found}.values())
-    texts = [item for item in found if isinstance(item, Path) and format_of(item) in _TEXT]
-    readable = dict(zip(texts, text_inputs(texts, roots, settings), strict=True))
-    for path in (item for item in found if isinstance(item, Path) and item not in readable):
-        read, unit = _READERS[format_of(path)]
-        readable[path] = InputFile(str(path), unit, partial(read, path, settings))
-    return [readable[item] if isinstance(item, Path) else item for item in found]
+@dataclass(frozen=True)
+class Inputs:
+    """Stores, Docs, DataFrames and files, with the files' formats and their top folders."""
+
+    items: list[Any]
+    formats: dict[Path, str]
+    roots: list[str]
+
+    @classmethod
+    def of(
+        cls, entries: list[Any], settings: CorpusSettings, ignored: Collection[Path]
+    ) -> "Inputs":
+        """Open stores and list the files of folders. A file that is given twice is read once."""
+        found: list[Any] = []
+        formats: dict[Path, str] = {}
+        roots, recognise = [], cache(_format)
+        for entry in entries:
+            if isinstance(entry, Corpus | Doc) or is_frame(entry):
+                found.append(entry)
+            elif not isinstance(entry, str | os.PathLike):
+                raise _not_input(entry)
+            elif is_store(path := Path(entry)):
+                found.append(Corpus.open(path))
+            else:
+                files = input_files(path, recognise, _KNOWN, ignored)
+                found.extend(files)
+                formats |= {file: recognise(file) for file in files}
+                if formats.get(path, "") in _NAMED and is_table(path, settings):
+                    formats[path] = ".tsv"
+                if any(formats[file] in _NAMED for file in files):
+                    roots.append(os.path.abspath(path.parent if files == [path] else path))  # noqa: PTH100
+        return cls(list({_identity(item): item for item in found}.values()), formats, roots)
+
+    def spread(self, most: int) -> "Inputs":
+        """Take a few items from all over the list."""
+        return replace(self, items=self.items[:: len(self.items) // most + 1])
+
+    def opened(self, settings: CorpusSettings) -> list[InputFile | Corpus | Doc]:
+        """Give each file and DataFrame its reader."""
+        paths = [item for item in self.items if isinstance(item, Path)]
+        named = {path: _NAMED[self.formats[path]] for path in paths if self.formats[path] in _NAMED}
+        readable = dict(zip(named, text_inputs(named, self.roots, settings), strict=True))
+        for path in set(paths).difference(named):
+            read, unit = _READERS[self.formats[path]]
+            entries = partial(read, path, settings)
+            if fields := _partition(path):
+                entries = partial(_with_fields, entries, fields)
+            readable[path] = InputFile(str(path), unit, entries)
+        items = (readable[item] if isinstance(item, Path) else item for item in self.items)
+        return [_frame_input(item) if is_frame(item) else item for item in items]
+
+
+def _frame_input(frame: Any) -> InputFile:
+    return InputFile("The DataFrame", "row", partial(read_frame, frame))
+
+
+def _format(path: Path) -> str:
+    """Name a file's format by its suffix, or by its start where the suffix says too little."""
+    suffix = format_of(path)
+    known = suffix if suffix in _READERS or suffix in _NAMED else ""
+    if known not in ("", ".csv", ".tsv", ".txt"):
+        return known
+    try:
+        with open_bytes(path) as file:
+            start = file.read(_START_BYTES)
+    except MweError:  # reading it will say why
+        return known
+    if suffix in (".xml", ".tei"):
+        return "TEI" * is_tei(start)
+    if b"\t" in start and is_google_ngrams(start):
+        return "n-grams"
+    return "wlp" if b"\t" in start and suffix == ".txt" and is_word_lemma_tag(start) else known
+
+
+def _partition(path: Path) -> dict[str, str | None]:
+    """Read the fields that Spark and Arrow put in the names of folders, such as `year=1990`."""
+    pairs = (part.split("=", 1) for part in path.parts[:-1] if "=" in part)
+    return {k: None if v == "__HIVE_DEFAULT_PARTITION__" else unquote(v) for k, v in pairs}
+
+
+def _with_fields(entries: Callable[[], Iterator[Entry]], fields: dict[str, Any]) -> Iterator[Entry]:
+    return ((place, {**fields, **row}, content) for place, row, content in entries())
 
 
 def _identity(item: object) -> object:

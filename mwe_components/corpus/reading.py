@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain
 from os import PathLike, fspath
@@ -18,16 +19,21 @@ from .dates.metadata import Metadata, metadata_file
 from .files.cells import column_key
 from .formats.rows import NO_FIELD, Fields, InputFile, Text, missing_field
 from .formats.token_lines import Lines
-from .inputs import Source, entries_of, open_inputs
+from .inputs import Inputs, Source, entries_of
+from .language import DEFAULT, detect_language
 from .store.corpus import Corpus
+from .tokenize.annotator import language_of
 
 logger = logging.getLogger(__name__)
+
+_SAMPLED_FILES = 20
 
 
 class Reading:
     """Yields a source's contents in order, each in the form that it comes in.
 
     `side_files` are other inputs, such as a target list, which a folder's corpus leaves out.
+    `settings` has the language, also if it was not named.
     """
 
     def __init__(
@@ -35,8 +41,9 @@ class Reading:
     ) -> None:
         entries, self._stream = entries_of(source)
         sides = [*side_files, *filter(None, [settings.metadata])]
-        self.settings = settings
-        self.sources = open_inputs(entries, settings, {Path(file).resolve() for file in sides})
+        inputs = Inputs.of(entries, settings, {Path(file).resolve() for file in sides})
+        self.settings = settings = replace(settings, lang=_language(inputs, settings))
+        self.sources = inputs.opened(settings)
         self.paths = [fspath(entry) for entry in entries if isinstance(entry, str | PathLike)]
         self.stores = [each for each in self.sources if isinstance(each, Corpus)]
         stored = (path for store in self.stores for path in store.inputs)
@@ -45,7 +52,7 @@ class Reading:
         self._fields = lru_cache(partial(Fields.among, settings=settings))
         self._files = [source for source in self.sources if isinstance(source, InputFile)]
         table = [metadata_file(settings)] if settings.metadata and self._files else []
-        self.dating = Dating(table + self._files, self._fields, settings.date_format)
+        self.dating = Dating(table + self._files, self._fields, settings)
         self._metadata = Metadata(table[0], settings, self.dating.date_of) if table else None
         self._ids: set[str] = set()
         self._unlisted: list[str] = []
@@ -91,7 +98,8 @@ class Reading:
                         date = self._metadata[key] or date
                     else:
                         self._unlisted.append(name or source.name)
-                document = Document(name, date, fields.weight(row) if weighted else 1, marks)
+                weight = fields.weight(row) if weighted or fields.count else 1
+                document = Document(name, date, weight, marks)
             except MweError as error:
                 raise source.fault(place, error) from None
             if isinstance(content, str):
@@ -132,6 +140,19 @@ class Reading:
             f"{self.settings.metadata}: no row names a document, such as {name or source.name!r}. "
             "Name the column that does with --id-field."
         )
+
+
+def _language(inputs: Inputs, settings: CorpusSettings) -> str:
+    """Take the language from the settings, or from input that knows it, or else detect it."""
+    if settings.model or settings.lang:
+        return language_of(settings.model, settings.lang)
+    for item in inputs.items:
+        if isinstance(item, Corpus | Doc):
+            return item.lang if isinstance(item, Corpus) else item.lang_ or "xx"
+    # Only the words are wanted, so nothing else about the files may get in the way.
+    bare = replace(settings, lang="xx", date_field=NO_FIELD, columns=settings.columns or "word")
+    files: Any = inputs.spread(_SAMPLED_FILES).opened(bare)
+    return detect_language(files, bare) if files else DEFAULT
 
 
 def _duplicate(name: str) -> MweError:

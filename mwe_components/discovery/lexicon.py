@@ -13,7 +13,7 @@ from ..arrays import Bools
 from ..arrays.arrow import flags
 from ..corpus.files.opening import open_text
 from ..corpus.files.target_lists import read_targets
-from ..corpus.tokenize.annotator import load_pipeline
+from ..corpus.tokenize.annotator import target_tokenizers
 from ..errors import MweError
 from ..matching.inflection import inflections
 from ..matching.lexicon import stop_words
@@ -63,7 +63,7 @@ def lexicon_for(name: str | None, entries: Sequence[str], lang: str) -> Lexicon 
     entries = [entry for entry in entries if any(map(str.isalnum, entry))]
     phrases = [pair[1] if (pair := typed_pair(each, PATTERNS)) else each for each in entries]
     try:
-        spelled = spellings_of(phrases, load_pipeline(None, lang).tokenizer, lemmas=False, gap=0)
+        spelled = spellings_of(phrases, target_tokenizers(lang), lemmas=False, gap=0)
     except MweError as error:
         raise MweError(f"{name}: {error}") from error
     # Single words are left out, or "apart" would list "a part".

@@ -9,7 +9,7 @@ from ..corpus.files.cells import column_key
 from ..corpus.files.headers import TITLE_ROWS, read_records, read_rows
 from ..corpus.files.target_lists import read_targets
 from ..errors import MweError
-from ..matching.lexicon import fold
+from ..matching.spelling import fold
 
 _LABEL_COLUMNS = ("label", "gold", "mwe")
 _YES = {"1", "1.0", "yes", "y", "true", "x"}

@@ -17,13 +17,14 @@ from itertools import chain, islice, pairwise, product
 from spacy.tokens import Doc
 
 from ..errors import MweError
-from .lexicon import fold
+from .spelling import fold
 from .words import Words
 
 # A step matches one word: a member by its form or lemma, or a filler by its form or as any word.
 FORM, LEMMA, FILLER, ANY = range(4)
 Step = tuple[int, str]
 Spelling = tuple[Step, ...]
+Tokenizers = Sequence[Callable[[str], Doc]]  # all that may have split the text
 
 WIDEST_GAP = 10
 _MOST_SPELLINGS = 5000
@@ -46,7 +47,7 @@ def typed_pair(target: str, patterns: Iterable[str]) -> tuple[str, str] | None:
 
 
 def spellings_of(
-    targets: Sequence[str], tokenize: Callable[[str], Doc], *, lemmas: bool, gap: int
+    targets: Sequence[str], tokenizers: Tokenizers, *, lemmas: bool, gap: int
 ) -> list[set[Spelling]]:
     """List each target's spellings.
 
@@ -58,7 +59,9 @@ def spellings_of(
     phrases = [list(map(_chunks, target.split(" | "))) for target in targets]
     chunks = dict.fromkeys(chunk for each in phrases for phrase in each for chunk in phrase)
     parts = (part for chunk in chunks for part in _optional(chunk) or [chunk])
-    splits = _splits(sorted({word for part in parts for word, _ in _alternatives(part)}), tokenize)
+    splits = _splits(
+        sorted({word for part in parts for word, _ in _alternatives(part)}), tokenizers
+    )
     choices = {chunk: _choices(chunk, splits, lemmas, gap) for chunk in chunks}
     spelled = []
     for target, each in zip(targets, phrases, strict=True):
@@ -126,21 +129,25 @@ def _spread(parts: Sequence[Spelling], gap: int) -> Iterator[Spelling]:
             yield parts[0] + _ANY_WORD * width + rest
 
 
-def _splits(
-    words: Sequence[str], tokenize: Callable[[str], Doc]
-) -> dict[str, set[tuple[str, ...]]]:
+def _splits(words: Sequence[str], tokenizers: Tokenizers) -> dict[str, set[tuple[str, ...]]]:
     """List the ways in which each word may be split into tokens in a text.
 
     Letter case changes the split ("U.S." is one token and "u.s." two), and a corpus that came
     tokenised may not have split the word at all.
     """
-    splits: dict[str, set[tuple[str, ...]]] = {word: {(fold(word),)} for word in words}
-    cased = [(w, each) for w in words for each in {w, w.lower(), w.title(), w.upper()}]
-    docs = [tokenize(text) for _, text in cased]
-    if docs:
-        found = Words.of_docs(docs, ["ORTH"])
-        forms = found.forms.to_list()
-        for (word, _), (start, end) in zip(cased, pairwise(found.bounds.tolist()), strict=True):
+    if not words:
+        return {}
+    cased = [
+        (word, text, tokenize)
+        for word in words
+        for text in {word, word.lower(), word.title(), word.upper()}
+        for tokenize in tokenizers[: 1 if word.isalpha() else None]  # they agree on letters
+    ]
+    found = Words.of_docs([tokenize(text) for _, text, tokenize in cased], ["ORTH"])
+    lang, forms = found.tokens.lang, found.forms.to_list()
+    splits: dict[str, set[tuple[str, ...]]] = {word: {(fold(word, lang),)} for word in words}
+    for (word, text, _), (start, end) in zip(cased, pairwise(found.bounds.tolist()), strict=True):
+        if fold(text, lang) == fold(word, lang):  # "Maßen" in capitals is another word
             splits[word].add(tuple(forms[start:end]))
     return splits
 

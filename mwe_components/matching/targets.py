@@ -1,6 +1,6 @@
 """Finding the occurrences of named expressions."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -9,12 +9,13 @@ import pandas as pd
 from spacy.tokens import Doc
 
 from ..arrays import Bools, Ints
+from ..errors import MweError
 from .column import Column
-from .lexicon import fold
 from .matches import Matches
-from .notation import FORM, LEMMA, Spelling, plain_name, spellings_of, typed_pair
+from .notation import FORM, LEMMA, Spelling, Tokenizers, plain_name, spellings_of, typed_pair
 from .pairs import find_pairs
 from .patterns import PATTERNS, Pattern
+from .spelling import bare_letters
 from .trie import Trie
 from .words import Words
 
@@ -24,7 +25,8 @@ class TargetFinder:
     """Finds every occurrence of the targets, overlapping ones included.
 
     `pairs` maps a pattern to the lemmas of its typed targets, and those to the targets' numbers.
-    `required` has the written words of each spelling, under the longest, if all have such words.
+    `required` has each spelling's written words as bare letters, under the longest, if all have
+    such words.
     """
 
     targets: Sequence[str]
@@ -36,7 +38,7 @@ class TargetFinder:
     def compile(
         cls,
         targets: Iterable[str],
-        tokenize: Callable[[str], Doc],
+        tokenizers: Tokenizers,
         *,
         lemmas: bool = False,
         gap: int = 0,
@@ -45,6 +47,8 @@ class TargetFinder:
         """Prepare targets in the notation that users write. Of two writings, the first counts."""
         distinct: dict[str, str] = {}
         for target in targets:
+            if "\0" in target:
+                raise MweError(f"The target {target!r:.80} has a NUL character. Take it out.")
             distinct.setdefault(plain_name(target), target)
         targets = list(distinct.values())
         typed = [typed_pair(target, patterns) for target in targets]
@@ -53,7 +57,7 @@ class TargetFinder:
             if pair is not None:
                 pairs.setdefault(patterns[pair[0]], {})[pair[1]] = number
         plain = [target for target, pair in zip(targets, typed, strict=True) if pair is None]
-        spelled = spellings_of(plain, tokenize, lemmas=lemmas, gap=gap)
+        spelled = spellings_of(plain, tokenizers, lemmas=lemmas, gap=gap)
         rest = iter(spelled)
         trie = Trie([() if pair else next(rest) for pair in typed])
         return cls(targets, trie, pairs, None if pairs else _required(spelled))
@@ -76,7 +80,7 @@ class TargetFinder:
         """Tell whether a Doc has the words of any target, which is quick for a short one."""
         if self.required is None:
             return True
-        forms = {fold(token.text) for token in doc}
+        forms = {bare_letters(token.text) for token in doc}
         return any(any(map(forms.issuperset, self.required.get(form, ()))) for form in forms)
 
     def __call__(self, words: Words) -> Matches:
@@ -96,7 +100,7 @@ class TargetFinder:
 def _required(spelled: Iterable[Iterable[Spelling]]) -> dict[str, list[set[str]]] | None:
     required: dict[str, list[set[str]]] = {}
     for spelling in chain.from_iterable(spelled):
-        written = {word for kind, word in spelling if kind == FORM}
+        written = {bare_letters(word) for kind, word in spelling if kind == FORM}
         if not written:
             return None
         required.setdefault(max(written, key=len), []).append(written)

@@ -15,7 +15,7 @@ from ..annotations import Document
 from ..arrays import Bools, Ints, bounds_of, ranges
 from ..arrays.arrow import bytes_of, strings_of
 from .column import Column, LazyColumns
-from .lexicon import Kind, describe, lemmatizer, unusable_lemmas
+from .lexicon import Kind, describer, lemmatizer, unusable_lemmas
 
 STRING_ATTRIBUTES = ("ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP", "ENT_TYPE")
 NUMBER_ATTRIBUTES = ("SENT_START", "HEAD", "ENT_IOB")
@@ -30,9 +30,9 @@ class Types:
     forms: Column
 
     @classmethod
-    def of(cls, tokens: Sequence[str]) -> "Types":
+    def of(cls, tokens: Sequence[str], lang: str) -> "Types":
         """Describe distinct tokens."""
-        described = list(map(describe, tokens))
+        described = list(map(describer(lang), tokens))
         kinds = np.fromiter(map(itemgetter(0), described), np.int8, len(tokens))
         return cls(kinds, Column.of(map(itemgetter(1), described)))
 
@@ -52,6 +52,8 @@ class Tokens:
     strings: Mapping[str, Column]
     numbers: Mapping[str, Ints] = field(default_factory=dict)
     known_types: Types | None = None  # as saved with a shard
+    # By token: its sentence's id and its range's lines in CoNLL-U, to be written out again.
+    source_lines: Mapping[int, str] = field(default_factory=dict)
 
     @classmethod
     def from_array(
@@ -104,7 +106,7 @@ class Tokens:
     @cached_property
     def types(self) -> Types:
         """A row for each of the values of `orth`."""
-        return self.known_types or Types.of(self.orth.values)
+        return self.known_types or Types.of(self.orth.values, self.lang)
 
     @cached_property
     def kinds(self) -> Ints:

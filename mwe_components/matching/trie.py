@@ -8,6 +8,7 @@ import pandas as pd
 from ..arrays import Ints, bounds_of, ranges
 from .inflection import inflections
 from .notation import ANY, FILLER, FORM, LEMMA, Spelling
+from .spelling import in_capitals
 from .words import Words
 
 
@@ -22,6 +23,7 @@ class Trie:
         self.symbols: dict[int, dict[str, int]] = {}
         self.size = 0
         self._forms: dict[str, list[dict[str, int]]] = {}
+        self._capitals: dict[str, dict[str, int]] = {}
         children: dict[tuple[int, int], int] = {}
         endings = set()
         for target, variants in enumerate(spellings):
@@ -53,12 +55,14 @@ class Trie:
         starts, nodes = alive % max(len(words), 1), nodes[alive]
         endings: list[Ints] = [starts[:0]]
         origins, length = [starts[:0]], 1
+        # Only a spelling with a full stop, such as "hon. Friend", can get past one.
+        linked = words.continues if "." in self.symbols.get(FORM, ()) else words.linked
         while len(starts):
             first = self.ending_bounds[nodes]
             sizes = self.ending_bounds[nodes + 1] - first
             endings.append(ranges(first, sizes))
             origins.append(np.repeat(starts, sizes))
-            going_on = np.flatnonzero(words.linked[starts + (length - 1)])
+            going_on = np.flatnonzero(linked[starts + (length - 1)])
             starts, nodes = starts[going_on], nodes[going_on]
             symbols = np.stack([each[starts + length] for each in readings])
             edges = self.edges.get_indexer(
@@ -90,10 +94,22 @@ class Trie:
                     next(each for each in maps if form not in each)[form] = symbol
         return self._forms[lang]
 
+    def _in_capitals(self, lang: str) -> dict[str, int]:
+        """Map the forms that capitals leave, such as "strasse", to their words' symbols."""
+        if lang not in self._capitals:
+            forms = self.symbols.get(FORM, {}).items()
+            self._capitals[lang] = {
+                left: symbol for word, symbol in forms if (left := in_capitals(word, lang)) != word
+            }
+        return self._capitals[lang]
+
     def _readings(self, words: Words) -> list[Ints]:
         """Give each position's symbol, or -1, under each way of reading it."""
         forms, lemmas = self.symbols.get(FORM, {}), self.symbols.get(LEMMA)
         readings = [words.forms.look_up(forms)]
+        if capitals := self._in_capitals(words.tokens.lang):
+            shouted = words.tokens.orth.measure(_is_shouted).take(words.index)
+            readings.append(np.where(shouted, words.forms.look_up(capitals), -1))
         if lemmas:  # a lemma and its known forms count, whatever a lemmatizer makes of them
             by_lemma = words.lemmas.look_up(lemmas)
             others = map(words.forms.look_up, self._inflected(words.tokens.lang))
@@ -101,3 +117,7 @@ class Trie:
         if ANY in self.symbols:
             readings.append(np.where(words.is_word, self.symbols[ANY][""], -1))
         return readings
+
+
+def _is_shouted(token: str) -> bool:
+    return len(token) > 1 and token.isupper()

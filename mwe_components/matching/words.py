@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from spacy.tokens import Doc
@@ -10,7 +10,8 @@ from spacy.tokens import Doc
 from ..annotations import Document
 from ..arrays import Bools, Ints, narrowed
 from .column import Column
-from .lexicon import Kind, fold
+from .lexicon import Kind
+from .spelling import fold
 from .tokens import Tokens
 
 GLUE = (" ", "", "-")  # what may follow a word
@@ -18,7 +19,7 @@ GLUE = (" ", "", "-")  # what may follow a word
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """The tokens without white space and without the hyphens inside compounds.
+    """The tokens without white space, the marks on words, and the hyphens inside compounds.
 
     Punctuation stays, so that it separates the words around it. Position p is token `index[p]`,
     and `linked[p]` tells whether p + 1 follows it in the same sentence and paragraph.
@@ -35,10 +36,9 @@ class Words:
         blank_line = kinds == Kind.BLANK_LINE
         skipped = blank_line | (kinds == Kind.SPACE)
         hyphens = np.flatnonzero(kinds[1:-1] == Kind.HYPHEN) + 1
-        between_words = (kinds[hyphens - 1] == Kind.WORD) & (kinds[hyphens + 1] == Kind.WORD)
-        spaced = tokens.spaces[hyphens - 1] | tokens.spaces[hyphens]
-        at_edge = tokens.document_of(hyphens - 1) != tokens.document_of(hyphens + 1)
-        skipped[hyphens[between_words & ~spaced & ~at_edge]] = True
+        skipped[hyphens[_joins_words(tokens, hyphens)]] = True
+        if len(marks := np.flatnonzero(kinds == Kind.MARK)):
+            skipped[marks[_touches_word(tokens, marks)]] = True
 
         index = np.flatnonzero(~skipped)
         breaks = np.searchsorted(index, np.flatnonzero(tokens.sentence_starts | blank_line))
@@ -68,7 +68,17 @@ class Words:
     @cached_property
     def lemmas(self) -> Column:
         """The folded lemmas."""
-        return self.tokens.lemmas.take(self.index).map(fold)
+        return self.tokens.lemmas.take(self.index).map(partial(fold, lang=self.tokens.lang))
+
+    @cached_property
+    def continues(self) -> Bools:
+        """Like `linked`, but also after a full stop, which may belong to an abbreviation."""
+        stops = np.flatnonzero(~self.linked & self.forms.isin({"."}))
+        stops = stops[~np.isin(stops + 1, self.bounds)]
+        following = self.tokens.kinds[self.index[stops] + 1]
+        continues = self.linked.copy()
+        continues[stops[following != Kind.BLANK_LINE]] = True
+        return continues
 
     @cached_property
     def is_word(self) -> Bools:
@@ -93,13 +103,12 @@ class Words:
     @cached_property
     def glue(self) -> Ints:
         """What follows each position, by its place in `GLUE`."""
-        following, is_skipped = (
-            np.roll(self.tokens.kinds, -1),
-            np.ones(len(self.tokens.spaces), bool),
-        )
+        following = np.roll(self.tokens.kinds, -1)
+        is_skipped = np.ones(len(following), bool)
         is_skipped[self.index] = False
-        hyphen = (following == Kind.HYPHEN) & np.roll(is_skipped, -1)
-        spaced = self.tokens.spaces | (following == Kind.SPACE) | (following == Kind.BLANK_LINE)
+        skips = np.roll(is_skipped, -1)
+        hyphen = skips & (following == Kind.HYPHEN)
+        spaced = self.tokens.spaces | (skips & ~hyphen)
         return ((1 + hyphen.view(np.int8)) * ~spaced).take(self.index)
 
     def sum_by_document(self, values: Ints | Bools) -> Ints:
@@ -113,3 +122,20 @@ class Words:
     def position_of(self, tokens: Ints) -> Ints:
         """Return the first position at or after each of these tokens."""
         return np.searchsorted(self.index, tokens)
+
+
+def _joins_words(tokens: Tokens, hyphens: Ints) -> Bools:
+    """Tell which of these hyphens are inside a compound, which a line's end may divide."""
+    kinds, before = tokens.kinds, hyphens - 1
+    after = np.minimum(hyphens + 1 + (kinds[hyphens + 1] == Kind.SPACE), len(kinds) - 1)
+    between_words = (kinds[before] == Kind.WORD) & (kinds[after] == Kind.WORD)
+    spaced = tokens.spaces[before] | tokens.spaces[hyphens]
+    return between_words & ~spaced & (tokens.document_of(before) == tokens.document_of(after))
+
+
+def _touches_word(tokens: Tokens, marks: Ints) -> Bools:
+    """Tell which of these tokens have a word directly before or after them."""
+    before, after = marks - 1, np.minimum(marks + 1, len(tokens) - 1)
+    kinds, spaces, bounds = tokens.kinds, tokens.spaces, tokens.bounds
+    follows = (kinds[before] == Kind.WORD) & ~spaces[before] & ~np.isin(marks, bounds)
+    return follows | ((kinds[after] == Kind.WORD) & ~spaces[marks] & ~np.isin(marks + 1, bounds))

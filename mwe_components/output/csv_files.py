@@ -17,7 +17,7 @@ from ..parallel.workers import in_threads
 
 _BATCH = 30_000
 # Columns whose cells may all look like numbers or dates.
-_TEXT_COLUMNS = [
+TEXT_COLUMNS = [
     "expression",
     "pattern",
     "id",
@@ -66,7 +66,7 @@ def write_csv_parts(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
 
 def read_csv(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame:
     """Read a table that `write_csv` wrote. Dates, ids and usage names stay text."""
-    types = dict.fromkeys(_TEXT_COLUMNS, pa.large_string())
+    types = dict.fromkeys(TEXT_COLUMNS, pa.large_string())
     options = pyarrow.csv.ConvertOptions(
         column_types=types, null_values=[""], include_columns=list(columns or ())
     )

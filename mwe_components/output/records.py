@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..corpus.files.ownership import PACKAGE, records_in
+from ..corpus.files.ownership import PACKAGE, UNFINISHED, checksum_of, records_in
 from ..corpus.store.corpus import MANIFEST, Corpus
 from ..errors import MweError
 from ..settings import Settings
@@ -57,6 +57,16 @@ def staged(
             content["checksums"] = checksums(scratch, names)
         text = json.dumps(content, indent=2, ensure_ascii=False)
         (scratch / record_name).write_text(text + "\n", "utf-8", "backslashreplace")
+
+
+def amend(folder: Path, record_name: str, name: str, text: str) -> None:
+    """Replace one of a job's files, and note in the job's record that this is no user's edit."""
+    record = records_in(folder)[record_name]
+    record["checksums"][name] = checksum_of([text.encode()])
+    for path, content in (name, text), (record_name, json.dumps(record, indent=2) + "\n"):
+        draft = (folder / path).with_name(UNFINISHED + Path(path).name + ".new")
+        draft.write_bytes(content.encode())
+        draft.replace(folder / path)
 
 
 def read_record(folder: Path, job: str) -> dict[str, Any]:

@@ -69,10 +69,9 @@ def _docbin(results: Sequence[ComponentResult], annotation: Sequence[str]) -> di
 
 
 def _cupt(results: Sequence[ComponentResult], annotation: Sequence[str]) -> list[cupt.Sentence]:
-    """An expression's category is its usage, or else MWE."""
     tokens = results[0].matches.words.tokens
     occurrences = [
-        cupt.Occurrence(sorted(set(members)), "MWE" if each.probabilities is None else label)
+        cupt.Occurrence(sorted(set(members)), "" if each.probabilities is None else label)
         for each in results
         if each.final
         for members, label in zip(

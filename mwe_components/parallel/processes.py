@@ -6,6 +6,8 @@ import multiprocessing
 import os
 import platform
 import signal
+import threading
+import time
 from concurrent.futures import Executor, ProcessPoolExecutor
 
 import loky
@@ -17,7 +19,7 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 # loky would take a worker's caches for a leak, and restart it.
 _NO_LEAK_CHECK = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}
 _HAS_GLIBC = platform.libc_ver()[0] == "glibc"
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _PR_SET_PDEATHSIG = -1, -3, 1
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 _forked: dict[int, Executor] = {}
 
@@ -31,7 +33,11 @@ def pool(jobs: int) -> Executor:
     """Return the running pool, or start one."""
     # loky's processes need no `if __name__ == "__main__"` in the user's script.
     return _forked.get(jobs) or loky.get_reusable_executor(
-        jobs, timeout=60, initializer=tune, env=_ONE_THREAD | _NO_LEAK_CHECK
+        jobs,
+        timeout=60,
+        initializer=_settle,
+        initargs=(os.getpid(),),
+        env=_ONE_THREAD | _NO_LEAK_CHECK,
     )
 
 
@@ -47,7 +53,8 @@ def fork(jobs: int) -> None:
     That is safe only in a process that has done nothing but import.
     """
     if _HAS_GLIBC and jobs > 1:
-        _forked[jobs] = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _settle)
+        context = multiprocessing.get_context("fork")
+        _forked[jobs] = ProcessPoolExecutor(jobs, context, _settle_copy, (os.getpid(),))
         _forked[jobs].submit(int)  # the first task starts them all
 
 
@@ -69,11 +76,24 @@ def trim() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def _settle() -> None:
-    """Make a forked process a worker, which ends quietly with its parent."""
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+def _settle(parent: int) -> None:
+    """Make a process a worker, which ends when its parent is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+    tune()
+
+
+def _settle_copy(parent: int) -> None:
+    """Undo what a forked process has inherited from the command."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
     os.environ.update(_ONE_THREAD)
     threadpool_limits(1)
-    tune()
+    _settle(parent)

@@ -2,15 +2,19 @@
 
 import logging
 from collections.abc import Mapping
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
-import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 
 from .. import __version__
-from ..corpus.tokenize.annotator import load_pipeline
+from ..annotations import TOKENIZER
+from ..corpus.tokenize.annotator import blank_pipeline, load_pipeline
+from ..corpus.tokenize.splitting import TypographyTokenizer, has_rules
 from ..errors import MweError
 from ..matching.targets import TargetFinder
+from ..usage.examples.usage_names import names_in_order
 from ..usage.model import UsageModel
 
 logger = logging.getLogger(__name__)
@@ -24,10 +28,13 @@ def build_pipeline(
     A used one would be saved with every string that it has seen.
     """
     try:
-        nlp = load_pipeline.__wrapped__(base, lang)
+        nlp = load_pipeline.__wrapped__(base, lang) if base else blank_pipeline.__wrapped__(lang)
     except MweError as error:  # a store may have come from another machine
         logger.warning(f"{error} The saved pipeline starts from a blank one instead.")
-        nlp = spacy.blank(lang)
+        nlp = blank_pipeline.__wrapped__(lang)
+    if has_rules(nlp.tokenizer):  # so that it splits new text as the corpus was split
+        nlp.tokenizer = TypographyTokenizer.like(cast(Tokenizer, nlp.tokenizer))
+        nlp.config["nlp"]["tokenizer"] = {"@tokenizers": TOKENIZER}
     for name in nlp.component_names:
         factory, config = nlp.get_pipe_meta(name).factory, nlp.get_pipe_config(name)
         if factory == "mwe_ngrams" and not finding:  # it marked the spans that were traced
@@ -53,9 +60,17 @@ def build_pipeline(
     return nlp
 
 
+def load_named(results: Path) -> Language:
+    """Load the pipeline in a folder of results, with the names in its usages.csv."""
+    nlp = load_pipeline.__wrapped__(str(results / "pipeline"), None)
+    labeller: Any = nlp.get_pipe("mwe_usage")
+    labeller.model = labeller.model.renamed(names_in_order(results))
+    return nlp
+
+
 def _is_target(name: str, nlp: Language) -> bool:
     try:
-        TargetFinder.compile([name], nlp.tokenizer)
+        TargetFinder.compile([name], [nlp.tokenizer])
     except MweError:
         return False
     return True

@@ -9,8 +9,18 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import registry
 
-from ..annotations import NGRAMS, PAIRS, USAGES, WINDOW
+from ..annotations import NGRAMS, PAIRS, TOKENIZER, USAGES, WINDOW
+
+
+@registry.tokenizers(TOKENIZER)
+def make_tokenizer() -> Callable[[Language], Callable[[str], Doc]]:
+    """Make spaCy's tokenizer for a language, with our handling of typography."""
+    from ..corpus.tokenize.splitting import TypographyTokenizer
+
+    stock = registry.tokenizers.get("spacy.Tokenizer.v1")()
+    return lambda nlp: TypographyTokenizer.like(stock(nlp))
 
 
 @Language.factory(

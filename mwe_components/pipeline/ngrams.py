@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..corpus.files.target_lists import read_targets
+from ..corpus.tokenize.splitting import both_ways
 from ..errors import MweError, check_format
 from ..matching.matches import Matches
 from ..matching.patterns import known_patterns
@@ -37,11 +38,11 @@ class NgramFinder(Component):
         spans_key: str,
     ) -> None:
         super().__init__(name, window=window, spans_key=spans_key)
-        self._tokenize = nlp.tokenizer
+        self._tokenizers = both_ways(nlp.tokenizer)
         self._compile = partial(
             TargetFinder.compile, lemmas=lemmas, gap=gap, patterns=known_patterns(pair_patterns)
         )
-        self.finder = self._compile(targets, nlp.tokenizer)
+        self.finder = self._compile(targets, self._tokenizers)
         self._has_list = bool(targets)  # even an empty one, as after a scan that found nothing
 
     @property
@@ -51,7 +52,7 @@ class NgramFinder(Component):
 
     def add_targets(self, targets: Iterable[str]) -> None:
         """Look for these targets as well."""
-        self.finder = self._compile([*self.targets, *targets], self._tokenize)
+        self.finder = self._compile([*self.targets, *targets], self._tokenizers)
         self._has_list = True
 
     def initialize(
@@ -63,8 +64,8 @@ class NgramFinder(Component):
     ) -> None:
         """Add the targets of a file. They are saved with the pipeline, which then needs no file."""
         if nlp is not None:  # its tokenizer may have changed since this component was made
-            self._tokenize = nlp.tokenizer
-            self.finder = self._compile(self.targets, self._tokenize)
+            self._tokenizers = both_ways(nlp.tokenizer)
+            self.finder = self._compile(self.targets, self._tokenizers)
         if targets_file is not None:
             self.add_targets(read_targets(targets_file))
 
@@ -102,5 +103,5 @@ class NgramFinder(Component):
             raise MweError(f"{place}: targets.json is missing or damaged.") from error
         check_format(place, "list of targets", version, FORMAT)
         # Also when the config has the same targets: the tokenizer's rules were loaded after it.
-        self.finder = self._compile(targets or [], self._tokenize)
+        self.finder = self._compile(targets or [], self._tokenizers)
         self._has_list = targets is not None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,10 +18,10 @@ from ..corpus.dates.parsing import parse_date
 from ..errors import MweError
 from ..evaluation.usages import agreement
 from ..matching.column import Column
-from ..matching.lexicon import fold
 from ..matching.matches import Matches
+from ..matching.spelling import fold
 from ..matching.words import Words
-from ..usage.examples.usage_names import read_names
+from ..usage.examples.usage_names import names_in_order
 from ..usage.model import UsageModel
 from .component import Component, Spans
 
@@ -49,11 +49,12 @@ class UsageLabeller(Component):
         nlp: Language | None = None,
         results: str | Path | None = None,
     ) -> None:
-        """Take the model from a folder that `mwe trace` wrote."""
+        """Take the model from a folder that `mwe trace` wrote, with the names in its usages.csv."""
         if results is not None:
             if not Path(results, "pipeline/mwe_usage").is_dir():
                 raise MweError(f"{results}: there is no fitted pipeline here. Run mwe trace first.")
             self.from_disk(Path(results, "pipeline/mwe_usage"))
+            self.model = self._fitted().renamed(names_in_order(Path(results)))
 
     @property
     def attributes(self) -> Sequence[str]:
@@ -122,14 +123,6 @@ class UsageLabeller(Component):
     def from_files(self, files: Mapping[str, bytes], place: object) -> None:
         """Load a model."""
         self.model = UsageModel.from_files(files, place) if files else None
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        """Load a model. In the folder that `mwe trace` wrote, usages.csv names its usages."""
-        super().from_disk(path)
-        pipeline = Path(path).absolute().parent
-        if self.model and pipeline.name == "pipeline" and pipeline.with_name("trace.json").exists():
-            self.model = self.model.renamed(read_names(pipeline.parent))
-        return self
 
     def _fitted(self) -> UsageModel:
         if self.model is None:

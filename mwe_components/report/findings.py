@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..frequency.trends import DIPPED, FALLING, NEW, PASSING, PEAKED, RISING, TRENDS, VANISHED
-from ..matching.lexicon import fold
+from ..matching.spelling import fold
 from ..usage.verdict.criteria import FADED, INSUFFICIENT
 from .summaries import Summary
 from .text import counted

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..corpus.dates.periods import Periods
 from ..corpus.store.corpus import Corpus
-from ..corpus.tokenize.annotator import load_pipeline
+from ..corpus.tokenize.annotator import target_tokenizers
 from ..discovery.lexicon import Lexicon
 from ..errors import NothingToTrace
 from ..matching.notation import plain_name
@@ -48,8 +48,8 @@ class Scan:
         corpus.free_memory(workers)
         finder = TargetFinder.of_ngrams(units.index.tolist())
         if others := lexicon.besides(units.index) if lexicon else []:
-            tokenizer = load_pipeline(None, corpus.lang).tokenizer
-            finder = TargetFinder.compile([*units.index, *others], tokenizer)
+            tokenizers = target_tokenizers(corpus.lang)
+            finder = TargetFinder.compile([*units.index, *others], tokenizers)
             units = units.reindex(finder.targets).fillna({"listed": True, "set_off": False})
         reading = Method(
             replace(method.model, sample_size=SAMPLE_SIZE),

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..annotations import NGRAMS
 from ..corpus.store.corpus import Corpus
-from ..corpus.tokenize.annotator import load_pipeline
+from ..corpus.tokenize.annotator import target_tokenizers
 from ..errors import MweError
 from ..matching.matches import Find, Matches
 from ..matching.patterns import known_patterns
@@ -46,7 +46,7 @@ class Search:
         finding = {"lemmas": False, **finding}
         finder = TargetFinder.compile(
             targets,
-            load_pipeline(None, corpus.lang).tokenizer,
+            target_tokenizers(corpus.lang),
             lemmas=settings.lemmas,
             gap=settings.gap,
             patterns=known_patterns(own_patterns),

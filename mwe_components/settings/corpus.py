@@ -18,7 +18,7 @@ class CorpusSettings(Settings):
         "spaCy pipeline for raw text. By default a blank one, with rule-based sentences.",
         also_takes=PathLike[str],
     )
-    lang: str | None = setting(None, "Language code. By default the model's, else en.")
+    lang: str | None = setting(None, "Language code. By default the model's, or else detected.")
     text_field: str = setting("text", "The field that holds the text.")
     date_field: str | None = setting(
         None, "The field that holds the date, or none. By default date or year."

@@ -14,7 +14,7 @@ class _CorpusSettings(_Config, total=False):
     model: PathLike[str] | str | None
     """spaCy pipeline for raw text. By default a blank one, with rule-based sentences."""
     lang: str | None
-    """Language code. By default the model's, else en."""
+    """Language code. By default the model's, or else detected."""
     text_field: str
     """The field that holds the text."""
     date_field: str | None
@@ -112,9 +112,10 @@ class _TraceSettings(_Config, total=False):
     layer: int | None
     """The encoder's last layer to run. By default 5 of 6, or 9 of 12."""
     usages: int | None
-    """How many usages to look for. By default chosen from the data."""
+    """How many usages to look for, up to 20. By default chosen from the data."""
     period: str | None
-    """The length of a period, such as 3y, 6m or 7d. By default chosen from the dates."""
+    """The length of a period, such as 3y, 6m or 7d. By default chosen from the dates. There may be
+    up to 20,000."""
     false_discovery_rate: float
     """The highest q-value at which a change is reported."""
     min_effect: float

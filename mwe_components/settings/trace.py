@@ -9,6 +9,7 @@ from ..errors import MweError
 from .base import Settings, setting
 
 METHOD_PREFIX = "mwe.method."  # of the names in spaCy's `misc` registry
+MOST_USAGES = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,10 +55,13 @@ class TraceSettings(Settings):
         None, "The encoder's last layer to run. By default 5 of 6, or 9 of 12.", minimum=1
     )
     usages: int | None = setting(
-        None, "How many usages to look for. By default chosen from the data.", minimum=1
+        None,
+        f"How many usages to look for, up to {MOST_USAGES}. By default chosen from the data.",
+        minimum=1,
     )
     period: str | None = setting(
-        None, "The length of a period, such as 3y, 6m or 7d. By default chosen from the dates."
+        None,
+        "The length of a period, such as 3y, 6m or 7d. By default chosen from the dates.",
     )
     false_discovery_rate: float = setting(
         0.05, "The highest q-value at which a change is reported.", minimum=0
@@ -84,6 +88,8 @@ class TraceSettings(Settings):
         if self.window is not None:
             object.__setattr__(self, "window", window_size(self.window) or "all")
         super().__post_init__()
+        if (self.usages or 0) > MOST_USAGES:
+            raise MweError(f"usages must be at most {MOST_USAGES}, not {self.usages}.")
 
 
 def window_size(window: int | str) -> int | None:

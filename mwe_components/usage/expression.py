@@ -12,7 +12,7 @@ from ..arrays.sparse import summing
 from ..corpus.dates.periods import Periods
 from ..errors import MweError
 from ..matching.column import Column
-from ..matching.lexicon import fold
+from ..matching.spelling import fold
 from .context.accidents import is_accidental
 from .context.contexts import Contexts
 from .context.models import Method
@@ -171,7 +171,7 @@ def _test_and_fit(
 
     if named and settings.usages != 1:  # the groups are the user's own usages, fitted without dates
         usages = settings.usages or max(named, 2)
-        undated = replace(prepared.damped, pooling=np.ones_like(observed.pooling))
+        undated = replace(prepared.damped, pooling=0 * observed.pooling, overall=1)
         blind = fit_from_random(undated, usages)
         groups = blind[prepared.tested].argmax(axis=1)[:, None] == np.arange(usages)
         apart = distances(evidence.points, evidence.weights, groups).clip(TYPICAL_DISTANCE)

@@ -107,4 +107,4 @@ class ContextModel:
     blind_points: Callable[[Contexts], Floats] | None = None
     # Runs before the fit, with the corpus's language, and returns the settings to fit and save.
     # If nobody named that language, it also gets some of the corpus's text.
-    prepare: Callable[[TraceSettings, str, str], TraceSettings] = lambda settings, *_: settings
+    prepare: Callable[[TraceSettings, str], TraceSettings] = lambda settings, _: settings

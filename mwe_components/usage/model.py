@@ -15,8 +15,8 @@ from ..arrays import Floats, Ints, bounds_of
 from ..corpus.dates.periods import Periods
 from ..errors import MweError, check_format
 from ..matching.column import Column
-from ..matching.lexicon import fold
 from ..matching.matches import Matches
+from ..matching.spelling import fold
 from ..settings import TraceSettings
 from .context.accidents import is_accidental
 from .context.contexts import Contexts
@@ -25,6 +25,7 @@ from .features import Features
 from .fit.mixture import normalise
 
 FORMAT = 2
+_FOLDED_BAGS = ("form", "near", "far")
 _ARRAYS = ("priors", "weights", "slopes")
 _DESCRIBING = ("method", "window", "encoder", "layer", "skip_accidental")
 
@@ -88,10 +89,10 @@ class UsageModel:
         """Keep these expressions, in this order."""
         return replace(self, classifiers={name: self.classifiers[name] for name in expressions})
 
-    def renamed(self, names: Mapping[tuple[str, str], str]) -> "UsageModel":
-        """Give usages new names, which are keyed by the expression and the present name."""
+    def renamed(self, names: Mapping[str, Sequence[str]]) -> "UsageModel":
+        """Give the usages of these expressions new names, in their order."""
         classifiers = {
-            expression: replace(each, usages=[names.get((expression, u), u) for u in each.usages])
+            expression: replace(each, usages=names.get(expression, each.usages))
             for expression, each in self.classifiers.items()
         }
         return replace(self, classifiers=classifiers)
@@ -130,17 +131,18 @@ class UsageModel:
             description = json.loads(files["model.json"])
             check_format(place, "model", description["mwe_model_format"], FORMAT)
             arrays = np.load(io.BytesIO(files["model.npz"]))
+            is_old = description["mwe_model_format"] == 1
             classifiers = {
                 entry["expression"]: Classifier(
                     entry["usages"],
-                    list(map(tuple, entry["features"])),
+                    _refolded(entry["features"]) if is_old else list(map(tuple, entry["features"])),
                     **{name: arrays[f"{number}.{name}"] for name in _ARRAYS},
                     spelling=entry.get("spelling", ""),
                 )
                 for number, entry in enumerate(description["expressions"])
             }
             settings = description["settings"]
-            if (description["mwe_model_format"], settings["method"]) == (1, "encoder"):
+            if is_old and settings["method"] == "encoder":
                 settings["method"] = FORMAT_1_ENCODER
             method = Method.named(TraceSettings(**settings))
             return cls(
@@ -160,6 +162,28 @@ class UsageModel:
     @cached_property
     def _table(self) -> "_Table":
         return _Table(self.classifiers, self.periods.count + 1)
+
+
+def renamed_description(text: str, names: Mapping[str, Sequence[str]], place: object) -> str:
+    """Rename the usages in a saved model.json, which keeps its format."""
+    try:
+        description = json.loads(text)
+        for entry in description["expressions"]:
+            entry["usages"] = names.get(entry["expression"], entry["usages"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise MweError(f"{place}: the model is damaged. Run mwe trace again.") from error
+    return json.dumps(description, ensure_ascii=False)
+
+
+def _refolded(features: Sequence[Sequence[str]]) -> list[tuple[str, str]]:
+    """Spell an older model's words as they are folded now, such as "mr" for "mr."."""
+    known = {(bag, value) for bag, value in features}
+    listed = []
+    for bag, value in features:
+        new = (bag, fold(value)) if bag in _FOLDED_BAGS else (bag, value)
+        listed.append((bag, value) if new in known else new)
+        known.add(new)
+    return listed
 
 
 class _Table:

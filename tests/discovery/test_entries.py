@@ -100,11 +100,15 @@ def test_listed_follows_the_lexicon_and_never_changes_the_score(table, discovere
         discovered(texts, lexicon=tmp_path / "missing.txt")
 
 
-@pytest.mark.parametrize("noise", ["th e", "o f", "t~ o"])
+@pytest.mark.parametrize("noise", ["th e", "o f"])
 def test_debris_sinks(table, noise):
     found = table({"purple blanket": 10, "e-commerce": 10, "": 500, noise: 30})
     assert found.loc[noise, "score"] < found.loc["purple blanket", "score"] - 1
     assert found.loc[["purple blanket", "e commerce"], "debris"].tolist() == [0, 0]
+
+
+def test_a_stray_symbol_makes_no_candidate(table):
+    assert not {"t~ o", "t o"} & set(table({"": 500, "t~ o": 30}).index)
 
 
 def test_foreign_words_sink_unless_the_language_has_taken_them_in(table):

@@ -8,7 +8,7 @@ from mwe_components.matching.targets import TargetFinder
 @pytest.fixture
 def hits(blank, words_of):
     def find(targets, *texts):
-        lines = TargetFinder.compile(targets, blank.tokenizer)(words_of(*texts)).lines()
+        lines = TargetFinder.compile(targets, [blank.tokenizer])(words_of(*texts)).lines()
         return lines["match"].tolist()
 
     return find
@@ -19,7 +19,7 @@ def hits(blank, words_of):
 )
 def test_spacing_and_case_do_not_matter(blank, words_of, written):
     text = f"Öt  év: {written}, again"
-    finder = TargetFinder.compile(["red tape"], blank.tokenizer)
+    finder = TargetFinder.compile(["red tape"], [blank.tokenizer])
     [line] = finder(words_of("First.", text)).lines().itertuples()
     assert text[line.start : line.end] == line.match == written
     assert line.left + line.match + line.right == text

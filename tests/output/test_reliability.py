@@ -246,3 +246,29 @@ def test_replies_are_too_short_for_a_dying_worker_to_cut():
         assert list(map(len, Workers(2).map(reply, [10**6] * 2))) == [10**6] * 2
     finally:
         Workers(2).release()
+
+
+def test_a_failed_run_keeps_the_store_of_its_tables(jsonl, red_tape, tmp_path):
+    options = {"method": "lexical", "diagnostics": False}
+    mwe.run(jsonl(red_tape), tmp_path / "out", targets="red tape", **options)
+    before = contents(tmp_path / "out")
+    with pytest.raises(mwe.MweError, match="No dated document has"):
+        mwe.run(jsonl(red_tape[:9]), tmp_path / "out", targets="no such", **options)
+    assert before.items() <= contents(tmp_path / "out").items()
+    mwe.run(jsonl(red_tape[:9]), tmp_path / "out", targets="red tape", **options)
+    assert mwe.Corpus.open(tmp_path / "out/store").size["documents"] == 9
+
+
+@pytest.mark.parametrize("kept", [0, 9, 200])
+def test_annotate_repairs_a_manifest_that_was_cut_short(jsonl, tmp_path, kept):
+    path, manifest = jsonl(["red tape"]), tmp_path / "store/manifest.json"
+    mwe.annotate(path, manifest.parent)
+    before = contents(manifest.parent)
+    manifest.write_bytes(before["manifest.json"][:kept])
+    with pytest.raises(mwe.MweError, match=r"damaged\. Run mwe annotate again"):
+        mwe.discover(manifest.parent)
+    mwe.annotate(path, manifest.parent)
+    assert contents(manifest.parent) == before
+    manifest.write_text('{"mine": 1}')
+    with pytest.raises(mwe.MweError, match="is not ours"):
+        mwe.annotate(path, manifest.parent)

@@ -1,6 +1,7 @@
 """The command in a process of its own, where it forks its workers."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -23,11 +24,15 @@ def test_forked_workers_give_the_same_tables(jsonl, red_tape, small_shards, tmp_
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
-def test_workers_end_with_a_killed_command():
-    script = """
+@pytest.mark.parametrize(
+    "starting", ['start("annotate", {"jobs": 2})', "pool(2).submit(int).result()"]
+)
+def test_workers_end_with_a_killed_command(starting):
+    script = f"""
 import multiprocessing, os, time
 from mwe_components.cli.startup import start
-start("annotate", {"jobs": 2})
+from mwe_components.parallel.processes import pool
+{starting}
 time.sleep(0.5)
 print([child.pid for child in multiprocessing.active_children()], flush=True)
 os.kill(os.getpid(), 9)
@@ -63,3 +68,26 @@ time.sleep(0.5)
 print(len(multiprocessing.active_children()))
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path) == b"3\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
+def test_a_terminated_command_leaves_no_temporary_folder(tmp_path):
+    (scratch := tmp_path / "tmp").mkdir()
+    os.mkfifo(pipe := tmp_path / "never.jsonl")
+    command = [sys.executable, "-m", "mwe_components", "discover", pipe, "--lang", "en"]
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with (
+        subprocess.Popen([*command, "-o", tmp_path / "out"], env=environment) as running,
+        pipe.open("w"),  # returns once the command is reading
+    ):
+        assert any(scratch.iterdir())
+        running.terminate()
+        assert running.wait(30) == 143
+    assert not any(scratch.iterdir())
+
+
+def test_redirected_output_is_utf8_whatever_the_environment(jsonl):
+    path = jsonl(["Cut red tape, или волокиту."])
+    command = [sys.executable, "-m", "mwe_components", "concordance", path, "--target", "red tape"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "волокиту" in subprocess.check_output(command, env=environment).decode()

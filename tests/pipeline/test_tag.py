@@ -113,3 +113,35 @@ def test_the_pipeline_finds_as_the_one_that_marked(blank, jsonl, red_tape, tmp_p
 def test_a_mark_may_have_a_name_that_is_no_target(jsonl):
     row = {"date": 1990, "text": "red tape", "target": "(a) | b", "start": 0, "end": 3}
     assert mwe.trace(jsonl([row])).pipeline().get_pipe("mwe_ngrams").targets == []
+
+
+TREEBANK = """\
+# sent_id = s/1
+1-2|Don't|_|_|_|_|_|_|_|_
+1|Do|do|AUX|_|_|3|aux|_|_
+2|n't|not|PART|_|_|3|advmod|_|_
+3|go|go|VERB|_|_|0|root|_|_
+4-5|zum|_|_|_|_|_|_|_|_
+4|zu|zu|ADP|_|_|5|case|_|_
+5|dem|der|PRON|_|_|3|obl|_|_
+6|red|red|ADJ|_|_|7|amod|_|_
+7|tape|tape|NOUN|_|_|5|appos|_|_
+
+# source_sent_id = a b c
+1|Go|go|VERB|_|_|0|root|_|_
+""".replace("|", "\t")
+
+
+def test_cupt_keeps_ranges_and_sentence_ids_also_from_a_store(tmp_path):
+    (source := tmp_path / "in.conllu").write_text("# date = 1990\n" + TREEBANK, "utf-8")
+    store = mwe.annotate(source, tmp_path / "store", lang="en")
+    mwe.trace(store, targets="zum red tape", method="lexical").save(tmp_path / "out")
+    mwe.tag(tmp_path / "out", store, tmp_path / "out.cupt")
+    text = (tmp_path / "out.cupt").read_text("utf-8")
+    rows = [line.split("\t") for line in text.splitlines() if line[:1].isdigit()]
+    given = [line.split("\t") for line in TREEBANK.splitlines() if line[:1].isdigit()]
+    assert [row[:9] for row in rows] == [row[:9] for row in given]
+    assert [row[10] for row in rows] == [*"*****", "1:VID", *"111*"]
+    assert [row[9] for row in rows if row[9] != "_"] == ["MweUsage=1:1"]
+    assert "# source_sent_id = . . s/1\n# sent_id = s/1\n# text = Don't go zum red tape\n" in text
+    assert text.count("source_sent_id") == 2 and "# source_sent_id = a b c\n" in text

@@ -1,5 +1,6 @@
 import json
 import pickle
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -158,9 +159,8 @@ def test_renaming_in_usages_csv(results):
         "rules, laws"
     )
     table[::-1].to_csv(results / "usages.csv", sep=";", index=False, encoding="cp1252")
-    nlp = spacy.load(results / "pipeline")
-    assert describe([nlp(DATED[0][0])])[0][1][2] == "rules, laws"
     loaded = mwe.Trace.load(results)
+    assert describe([loaded.pipeline()(DATED[0][0])])[0][1][2] == "rules, laws"
     assert loaded.verdicts["usage"][0] == "rules, laws"
     assert set(loaded.occurrences.query("expression == 'red tape'")["usage"]) == {
         "1",
@@ -169,7 +169,34 @@ def test_renaming_in_usages_csv(results):
 
     table.assign(usage="same").to_csv(results / "usages.csv", index=False)
     with pytest.raises(mwe.MweError, match="are both named 'same'"):
-        spacy.load(results / "pipeline")
+        mwe.Trace.load(results)
+
+
+def rename(results, name, encoding="utf-8"):
+    table = pd.read_csv(results / "usages.csv", dtype=str)
+    table.loc[(table["expression"] == "red tape") & (table["number"] == "2"), "usage"] = name
+    table.to_csv(results / "usages.csv", index=False, encoding=encoding, errors="replace")
+
+
+def test_after_a_report_the_names_travel_with_the_pipeline(results, tmp_path):
+    def label(folder):
+        return describe([spacy.load(folder)(DATED[0][0])])[0][1][2]
+
+    for number, name in enumerate(["волокита", "rules"]):
+        before = label(results / "pipeline")
+        rename(results, name)
+        assert label(results / "pipeline") == before  # it never looks outside its own folder
+        mwe.write_report(results, figures=0)
+        assert label(shutil.copytree(results / "pipeline", tmp_path / f"copy-{number}")) == name
+    (results / "usages.csv").unlink()
+    mwe.Trace.load(results).save(results)  # the renamed pipeline is still ours to replace
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "cp1252"])
+def test_a_name_in_a_code_page_is_not_garbled(results, encoding):
+    rename(results, "волокита", encoding)
+    with pytest.raises(mwe.MweError, match=r"usages\.csv.*(UTF-8|utf-8)"):
+        mwe.write_report(results)
 
 
 def test_what_is_missing_is_named(blank, nlp, parsed):

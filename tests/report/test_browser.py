@@ -40,7 +40,7 @@ def column(page, name):
 
 def test_candidates_are_sorted_searched_and_paged(page, reported):
     candidates = reported.discovery.candidates
-    assert column(page, "expression") == candidates["expression"][:25].tolist()
+    assert column(page, "expression") == candidates["form"][:25].tolist()
     page.click("#next-candidates")
     assert column(page, "rank")[0] == "26"
     for ascending in (False, True):

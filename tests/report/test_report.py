@@ -120,3 +120,33 @@ def test_control_characters_leave_the_agreement_figure_well_formed(tmp_path):
     scores = pd.DataFrame({"expression": ["red\x07tape"], "labelled": 1, "ari": 1.0})
     save_figure(agreement_figure(shares, scores), tmp_path / "shares")
     assert ElementTree.parse(tmp_path / "shares.svg").getroot().tag.endswith("svg")
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "message"),
+    [
+        ("occurrences", lambda t: t.assign(date="1/1/" + t["date"]), "its column date"),
+        ("occurrences", lambda t: t[:-1], "its rows"),
+        (
+            "occurrences",
+            lambda t: t.assign(left=t["left"].str.replace("e", "?")),
+            "its column left",
+        ),
+        ("timeline", lambda t: t.assign(period="Jan-" + t["period"]), "its column period"),
+        ("examples", lambda t: t[::-1], "its rows"),
+    ],
+)
+def test_a_table_that_a_spreadsheet_changed_is_refused(folder, name, edit, message):
+    path = folder / f"{name}.csv"
+    edit(pd.read_csv(path, dtype=str, keep_default_na=False)).to_csv(path, index=False)
+    with pytest.raises(mwe.MweError, match=rf"{name}\.csv was edited.*{message}"):
+        mwe.write_report(folder)
+
+
+def test_a_table_that_was_only_saved_again_gives_the_same_page(folder, page_data):
+    before = page_data(mwe.write_report(folder, figures=0).folder)
+    for name in ("occurrences", "verdicts", "timeline", "examples", "trends"):
+        table = pd.read_csv(folder / f"{name}.csv", dtype=str, keep_default_na=False)
+        table = table.assign(label="mine") if name == "occurrences" else table
+        table.to_csv(folder / f"{name}.csv", index=False, lineterminator="\r\n")
+    assert page_data(mwe.write_report(folder, figures=0).folder) == before

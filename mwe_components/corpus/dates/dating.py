@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from ...errors import MweError
+from ...settings import CorpusSettings
 from ..formats.rows import Fields, InputFile
 from .parsing import AmbiguousDateError, order_shown, parse_date
 
@@ -20,11 +22,15 @@ class Dating:
     """
 
     def __init__(
-        self, files: Sequence[InputFile], fields: Callable[[tuple], Fields], date_format: str | None
+        self,
+        files: Sequence[InputFile],
+        fields: Callable[[tuple], Fields],
+        settings: CorpusSettings,
     ) -> None:
         self.ambiguity: str | None = None
         self._fields = fields
-        self._format = date_format
+        self._format, self._lang = settings.date_format, settings.lang
+        self._examples: dict[tuple[str, Any], dict[str, object]] = {}
         self._orders = cache(self._orders_in)
         self._all_orders = cache(lambda: set().union(*map(self._orders, files)))
 
@@ -33,13 +39,27 @@ class Dating:
     ) -> str | None:
         """Return the date in the first of a row's date fields that has one."""
         for name in fields.dates:
+            if order := order_shown(row[name]):
+                self._check_order(
+                    self._examples.setdefault((file.name, name), {}), order, row[name]
+                )
             try:
-                date = parse_date(row[name], self._format)
+                date = parse_date(row[name], self._format, self._lang)
             except AmbiguousDateError as error:
                 date = self._settle(file, place, row[name], error)
             if date:
                 return date
         return None
+
+    @staticmethod
+    def _check_order(examples: dict[str, object], order: str, written: object) -> None:
+        """Refuse a column that has dates in both orders, since its unclear ones may be either."""
+        examples.setdefault(order, written)
+        if len(examples) > 1:
+            raise MweError(
+                f"{examples['dmy']} has the day first, but {examples['mdy']} the month. "
+                "Write all dates of the column in one order, best as 1990-01-31"
+            )
 
     def _settle(
         self, file: InputFile, place: int | str, written: object, error: AmbiguousDateError

@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import lru_cache
+from typing import Any
 
 import dateutil.parser
 
@@ -21,6 +22,7 @@ _RANGE = re.compile(r"([0-9]{3,4})s? ?([-–—/]|to) ?([0-9]{1,4})s?")
 _YEAR_FIRST = re.compile(r"([0-9]{3,4})([-–/.]) ?([0-9]{1,2})(?:\2 ?([0-9]{1,2}))?\.?")
 _COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})(?:t?[0-9]{6}(?:z|[-+][0-9]{4})?)?")
 _YEAR_LAST = re.compile(r"(?:([0-9]{1,2})[-–/.] ?)?([0-9]{1,2})[-–/.] ?([0-9]{4})")
+_DAY_AND_MONTH = re.compile(r"\W*(\d\d?)[-–/.] ?(\d\d?)[-–/.] ?\d\d")
 _COUNTED = {
     "excel": (datetime(1899, 12, 30), timedelta(days=1)),
     "unix": (datetime(1970, 1, 1), timedelta(seconds=1)),
@@ -32,32 +34,33 @@ class AmbiguousDateError(MweError):
     """A date such as 01/02/1990, of which only the year is certain."""
 
 
-def parse_date(value: object, date_format: str | None = None) -> str | None:
+def parse_date(
+    value: object, date_format: str | None = None, lang: str | None = None
+) -> str | None:
     """Return `1790`, `2020-03` or `1990-01-31`, or None for a value that says there is no date.
 
     A decade or a range of years gives its first year, and a timestamp its day as written.
-    `date_format` settles the values that fit it. Others must be clear in themselves.
+    `date_format` settles the values that fit it. Others must be clear in themselves. Months
+    may be named in English or in `lang`.
     """
     if value is None:
         return None
     text = str(value)
     if ":" in text and "%" not in (date_format or ""):
         text = _TIME.sub("", text[: _LONGEST + 1])  # so that the cache holds days, not instants
-    return _parse(text, date_format)
+    return _parse(text, date_format, lang)
 
 
 def order_shown(value: object) -> str | None:
     """Return `dmy` or `mdy` for a date that can be read in that order only."""
-    possible = []
-    for order in ("dmy", "mdy"):
-        with suppress(MweError):
-            parse_date(value, order)
-            possible.append(order)
-    return possible[0] if len(possible) == 1 else None
+    match = _DAY_AND_MONTH.match(value) if type(value) is str and not value[:3].isdigit() else None
+    if match is None or (int(match[1]) > 12) == (int(match[2]) > 12):
+        return None
+    return "dmy" if int(match[1]) > 12 else "mdy"
 
 
 @lru_cache(1 << 16)
-def _parse(written: str, date_format: str | None) -> str | None:
+def _parse(written: str, date_format: str | None, lang: str | None) -> str | None:
     written = " ".join(written.split())
     text = unicodedata.normalize("NFKC", written[:_LONGEST]).lower()
     if _UNDATED.fullmatch(text):
@@ -66,7 +69,8 @@ def _parse(written: str, date_format: str | None) -> str | None:
         found = None
         if len(written) <= _LONGEST:
             text = _ROUGHLY.sub("", text)
-            found = _formatted(written, date_format) or _numeric(text, date_format) or _worded(text)
+            found = _formatted(written, date_format) or _numeric(text, _order_of(date_format))
+            found = found or _in_language(written, lang) or _in_english(text)
         if found and int(found[:4]) in _YEARS:
             return found
     except AmbiguousDateError:
@@ -96,8 +100,18 @@ def _formatted(text: str, date_format: str | None) -> str | None:
         if date_format and "%" in date_format:
             length = 10 if re.search("%[dj]", date_format) else 4
             length = max(length, 7 if re.search("%[mbB]", date_format) else 4)
-            return datetime.strptime(text, date_format).date().isoformat()[:length]
+            day = datetime.strptime(text, date_format).date()
+            if "%y" in date_format and day > date.today():
+                day = day.replace(year=day.year - 100)
+            return day.isoformat()[:length]
     return None
+
+
+def _order_of(date_format: str | None) -> str | None:
+    """Return `dmy` or `mdy` if a format says that, so that dates which do not fit it follow it."""
+    if date_format and re.match(r"%[dm].{0,2}%[dm]", date_format):
+        return "dmy" if date_format.startswith("%d") else "mdy"
+    return date_format
 
 
 def _numeric(text: str, order: str | None) -> str | None:
@@ -135,8 +149,22 @@ def _is_range(first: str, joint: str, last: str) -> bool:
     return years >= 0 or (len(last) == 2 and years + 100 <= 10)
 
 
-def _worded(text: str) -> str | None:
-    """Read a date with a month's name. What is not written comes out differently each time."""
+def _in_language(text: str, lang: str | None) -> str | None:
+    """Read a date that names its month in another language. Its year must be written in full."""
+    if lang in (None, "en") or not re.search(r"[^\W\d]", text):
+        return None
+    from dateparser.date import DateDataParser  # slow to import
+
+    rules: Any = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["month", "year"]}
+    with suppress(ValueError):  # the library does not know the language
+        found = DateDataParser([lang], settings=rules).get_date_data(text)
+        if (day := found.date_obj) and re.search(rf"(?<![0-9]){day.year}(?![0-9])", text):
+            return _iso(day.year, day.month, day.day if found.period == "day" else None)
+    return None
+
+
+def _in_english(text: str) -> str | None:
+    """Read a date with a month's name, twice with different defaults to see what is missing."""
     if not re.search("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text):
         return None
     one, other = (

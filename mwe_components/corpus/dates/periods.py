@@ -14,7 +14,8 @@ from ...errors import MweError
 _UNITS = {4: "Y", 7: "M", 10: "D"}
 _NAMES = {"Y": "year", "M": "month", "D": "day"}
 _ROUND_LENGTHS = {"D": [1, 7, 14], "M": [1, 3, 6], "Y": [1, 2, 3, 5, 10, 20, 25, 50, 100, 500]}
-_MOST_PERIODS = 30
+_MOST_PERIODS = 30  # by default
+_LIMIT = 20_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,13 @@ class Periods:
                 f"Periods of {period} need dates to the {_NAMES[unit]}, but one is {coarsest}. "
                 f"Use periods of whole {_NAMES[units[-1]]}s."
             )
-        return cls._spanning(dates, int(match[1]), unit, round_start=False)
+        periods = cls._spanning(dates, int(match[1]), unit, round_start=False)
+        if periods.count > _LIMIT:
+            raise MweError(
+                f"Periods of {period} would make {periods.count:,} from {min(dates)} to "
+                f"{max(dates)}, and the limit is {_LIMIT:,}. Choose longer ones."
+            )
+        return periods
 
     @classmethod
     def _spanning(

@@ -3,6 +3,7 @@
 import csv
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import datetime, time
 from itertools import chain
@@ -10,6 +11,7 @@ from math import isnan
 from pathlib import Path
 from typing import IO, Any
 
+from lxml import etree
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ...errors import MweError
@@ -17,9 +19,11 @@ from . import limits
 from .opening import format_of, lines_of, open_bytes, open_text
 
 Row = tuple[int, list[str]]
+Merged = dict[str, list[tuple[tuple[int, int], tuple[int, int]]]]
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _SEPARATORS = ",;\t|"
 _HEAD_CHARACTERS = 4_000_000
 _SAMPLE_LINES = 50
@@ -42,9 +46,10 @@ def read_sheets(
         with open_bytes(path) as file:
             _check_size(path, file)
             book = CalamineWorkbook.from_filelike(file)
+            merged = _merged_in_ods(file) if format_of(path) == ".ods" else None
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                rows = _cells(book, about.name, merges=format_of(path) != ".ods")
+                rows = _cells(book, about.name, merged)
                 yield about.name, enumerate((list(map(cell_text, row)) for row in rows), 1)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise MweError(f"{path}: cannot read the workbook: {error}.") from error
@@ -81,14 +86,36 @@ def _check_size(path: Path, file: IO[bytes]) -> None:
     file.seek(0)
 
 
-def _cells(book: CalamineWorkbook, name: str, *, merges: bool) -> list[list[Any]]:
+def _cells(book: CalamineWorkbook, name: str, merged: Merged | None) -> list[list[Any]]:
     """Read a sheet. A cell that is merged down several rows, as a year may be, is in each."""
-    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merged is None)
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merged is None else merged[name]:
         for row in rows[top + 1 : bottom + 1]:
             row[column : column + 1] = rows[top][column : column + 1]
     return rows
+
+
+def _merged_in_ods(file: IO[bytes]) -> Merged:
+    """List each sheet's merged cells by their corners, which calamine does not do for ODS."""
+    merged: Merged = defaultdict(list)
+    content = zipfile.ZipFile(file).read("content.xml")
+    if b"number-rows-spanned" not in content:
+        return merged
+
+    def count(element: Any, name: str) -> int:
+        return int(element.get(f"{_ODS}number-{name}", 1))
+
+    for table in etree.fromstring(content, etree.XMLParser(huge_tree=True)).iter(f"{_ODS}table"):
+        top = 0
+        for row in table.iter(f"{_ODS}table-row"):
+            left = 0
+            for cell in row:
+                if (height := count(cell, "rows-spanned")) > 1:
+                    merged[table.get(f"{_ODS}name")].append(((top, left), (top + height - 1, left)))
+                left += count(cell, "columns-repeated")
+            top += count(row, "rows-repeated")
+    return merged
 
 
 def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iterator[Row]:
@@ -100,11 +127,11 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
         if head and (declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):  # a hint to Excel
             separator, head[0] = declared[1], "\n"
         elif header or format_of(path) == ".csv":
-            separator = _separator(header or "".join(line[:1000] for line in head[:_SAMPLE_LINES]))
+            sample = header or "".join(line[:1000] for line in head[:_SAMPLE_LINES])
+            separator = _separator(sample, names)
         else:
             separator = "\t"
-        # Spreadsheets quote cells. Scripts that join cells with tabs leave quotation marks bare.
-        bare = separator == "\t" and '"' in _QUOTED_CELL.sub("", "".join(head))
+        bare = _has_bare_quotes(head, header, separator)
         reader = csv.reader(
             chain(head, lines),
             delimiter=separator,
@@ -127,6 +154,22 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
             ) from error
 
 
+def _has_bare_quotes(head: list[str], header: str | None, separator: str) -> bool:
+    """Tell a script's or a concordancer's export, in which a quotation mark is only text.
+
+    A spreadsheet quotes whole cells. Those may hold line breaks, but then they do not leave each
+    line with just the header's number of cells.
+    """
+    if separator != "\t":
+        return False
+    if '"' in _QUOTED_CELL.sub("", "".join(head)):
+        return True
+    rows = [line for line in head[head.index(header) :] if line.strip()] if header else []
+    regular = len({line.count("\t") for line in rows}) == 1 and "\t" in rows[0]
+    cells = (cell for line in rows for cell in line.split("\t"))
+    return regular and any(cell.count('"') % 2 for cell in cells)
+
+
 def _head(lines: Iterator[str]) -> list[str]:
     head, size = [], 0
     while size < _HEAD_CHARACTERS and (line := next(lines, "")):
@@ -135,12 +178,15 @@ def _head(lines: Iterator[str]) -> list[str]:
     return head
 
 
-def _has_cell(line: str, names: Collection[str]) -> bool:
-    return any(column_key(cell) in names for cell in re.split(f"[{_SEPARATORS}]", line[:10_000]))
+def _has_cell(line: str, names: Collection[str], separators: str = _SEPARATORS) -> bool:
+    return any(column_key(cell) in names for cell in re.split(f"[{separators}]", line[:10_000]))
 
 
-def _separator(sample: str) -> str:
+def _separator(sample: str, names: Collection[str]) -> str:
     """Recognise the separator. A single column has none, and a tab then splits nothing."""
+    fitting = [s for s in _SEPARATORS if s in sample and _has_cell(sample, names, s)]
+    if len(fitting) == 1:  # only this one sets off a column that is wanted
+        return fitting[0]
     from clevercsv import Detector  # slow to import, and most runs read no table
 
     dialect = Detector().detect(sample.replace("\0", ""), delimiters=list(_SEPARATORS))

@@ -7,7 +7,7 @@ import io
 import lzma
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,6 +15,7 @@ import chardet
 
 from ...errors import MweError
 from . import limits
+from .archives import open_file
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 _SAMPLE_BYTES = 1 << 20
@@ -41,7 +42,7 @@ def uncompressed(path: Path) -> Path:
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """Open a file, and explain any failure to read it."""
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+        with open_file(path) as raw, _OPENERS.get(path.suffix.lower(), nullcontext)(raw) as file:
             yield file
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise MweError(f"{path}: {getattr(error, 'strerror', None) or error}.") from error

@@ -26,6 +26,7 @@ class Layout(NamedTuple):
 
     parse: Callable[["Block", str], Tokens]
     columns: tuple[str, ...]
+    tag_set: str = ""  # of XPOS, if word classes are to be taken from it
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +139,7 @@ class Rows:
 
     def parse_tree(self, sentence_starts: Bools) -> tuple[Ints, Column]:
         """Return each word's offset to its head, and its relation."""
-        written = self.column("HEAD")
+        written = self.column("HEAD").replace("", "0")  # Korp leaves a root's empty
         heads = written.measure(lambda h: int(h) if h.isdecimal() and len(h) < 10 else -1, np.int64)
         sentences = np.cumsum(sentence_starts) - 1
         lengths = np.bincount(sentences)

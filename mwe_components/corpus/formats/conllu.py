@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Bools
 from ...arrays.arrow import flags
 from ...errors import MweError
-from ...matching.column import Column
 from ...matching.tokens import Tokens
 from ...settings import CorpusSettings
 from ..files.cells import column_key
 from ..files.opening import open_text
 from .blocks import Block, Layout, Rows
+from .contractions import Contraction, contracted
 from .rows import Entry, date_fields
 from .token_lines import chunks_of, split_documents
 
@@ -82,7 +84,7 @@ class _Heads:
 
 
 def _parse(block: Block, lang: str) -> Tokens:
-    """Turn the lines into tokens. Multiword ranges and empty nodes are not tokens."""
+    """Turn the lines into tokens. Empty nodes are left out."""
     comment = flags(pc.starts_with(block.lines, "#"))
     if block.columns[0] != "ID":
         pattern = "^" + _COMMENT.removesuffix(r"\n") + "$"
@@ -94,25 +96,62 @@ def _parse(block: Block, lang: str) -> Tokens:
     words = rows[is_word]
     strings = words.attributes()
     starts = np.where(words.after(block.blank), 1, -1)
-    return block.tokens(lang, words, strings, _spaces(rows, is_word, strings["ORTH"]), starts)
+    spaced = _spaced(rows)
+    spaces, contractions = spaced[is_word], []
+    source_lines = _sentence_ids(block, comment, words)
+    forms = strings["ORTH"]
+    for row, first, last, form, lines in _ranges(rows, is_word):
+        # "do" and "n't" spell "don't", and stay tokens. "de" and "le" do not spell "du".
+        spaces[first:last], spaces[last] = False, spaced[row]
+        if "".join(forms[first : last + 1].to_list()) == form:
+            lines = lines[:1]
+        else:
+            contractions.append(Contraction(first, last, form))
+        source_lines[first] = "\n".join(filter(None, [source_lines.get(first), *lines]))
+    tokens = block.tokens(lang, words, strings, spaces, starts)
+    return contracted(replace(tokens, source_lines=source_lines), contractions)
 
 
-def _spaces(rows: Rows, is_word: Bools, forms: Column) -> Bools:
-    """Tell which words a space follows."""
-    spaced = np.ones(len(rows.lines), bool)
-    if "MISC" in rows.block.columns:
-        # CorrectSpaceAfter=No marks a space that is there by mistake.
-        misc = rows.strings("MISC").dictionary_encode()
-        spaced = ~flags(pc.match_substring_regex(misc.dictionary, r"\bSpaceAfter=No"))[misc.indices]
-    spaces = spaced[is_word]
-    others = np.flatnonzero(~is_word)
-    if len(others) and len(spaces):
-        names, written = (rows[others].strings(name).to_pylist() for name in ("ID", "FORM"))
-        firsts = (others - np.arange(len(others))).tolist()
-        for row, first, name, form in zip(others, firsts, names, written, strict=True):
-            if extent := re.fullmatch(r"([0-9]{1,9})-([0-9]{1,9})", name):
-                last = min(first + max(int(extent[2]) - int(extent[1]), 0), len(spaces) - 1)
-                # "do" and "n't" spell "don't" and are joined; "de" and "le" do not spell "du".
-                spaces[first:last] = "".join(forms[first : last + 1].to_list()) != form
-                spaces[last] = spaced[row]
-    return spaces
+def _spaced(rows: Rows) -> Bools:
+    """Tell which rows a space follows."""
+    if "MISC" not in rows.block.columns:
+        return np.ones(len(rows.lines), bool)
+    # CorrectSpaceAfter=No marks a space that is there by mistake.
+    misc = rows.strings("MISC").dictionary_encode()
+    return ~flags(pc.match_substring_regex(misc.dictionary, r"\bSpaceAfter=No"))[misc.indices]
+
+
+def _sentence_ids(block: Block, comment: Bools, words: Rows) -> dict[int, str]:
+    """Map each sentence's first word to the comments that name the sentence."""
+    comments = block.lines.filter(comment)
+    naming = flags(pc.match_substring_regex(comments, r"^# *(source_)?sent_id *="))
+    firsts = words.lines.searchsorted(np.flatnonzero(comment)[naming]).tolist()
+    ids: dict[int, str] = {}
+    for first, line in zip(firsts, comments.filter(naming).to_pylist(), strict=True):
+        ids[first] = f"{ids[first]}\n{line}" if first in ids else line
+    ids.pop(len(words.lines), None)  # no word follows it
+    return ids
+
+
+def _ranges(rows: Rows, is_word: Bools) -> Iterator[tuple[int, int, int, str, list[str]]]:
+    """Yield each range's row, first and last word, form, and its own and its words' lines."""
+    others, words = np.flatnonzero(~is_word), np.flatnonzero(is_word)
+    if not len(others):
+        return
+    present = rows.block.columns
+    cells = (rows.strings(name) if name in present else _scalar("_") for name in _STANDARD)
+    lines = pc.binary_join_element_wise(*cells, _scalar("\t"))
+    firsts, reached = (others - np.arange(len(others))).tolist(), -1
+    for row, first, line in zip(
+        others.tolist(), firsts, lines.take(others).to_pylist(), strict=True
+    ):
+        if extent := re.match(r"([0-9]{1,9})-([0-9]{1,9})\t([^\t]+)", line):
+            last = first + int(extent[2]) - int(extent[1])
+            if not reached < first <= last < len(words) or words[last] - row != last - first + 1:
+                raise rows.block.fault(rows.lines[row], "the words of this range do not follow it")
+            reached = last
+            yield row, first, last, extent[3], lines[row : words[last] + 1].to_pylist()
+
+
+def _scalar(text: str) -> pa.Scalar:
+    return pa.scalar(text, pa.large_string())

@@ -12,13 +12,13 @@ from ...settings import CorpusSettings
 from ...spacy_layouts.spans import extension_at
 from ..files import limits
 from ..files.opening import open_bytes
-from ..tokenize.annotator import load_pipeline
+from ..tokenize.annotator import blank_pipeline
 from .rows import Entry
 
 
 def read_docbin(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
     """Yield each Doc, with its `user_data` and its extension attributes as fields."""
-    vocab = load_pipeline(settings.model, settings.lang).vocab
+    vocab = blank_pipeline(str(settings.lang)).vocab
     try:
         with open_bytes(path) as file:
             data = file.read(limits.UNPACKED_BYTES)

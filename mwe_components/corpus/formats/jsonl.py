@@ -9,7 +9,7 @@ from ...errors import MweError
 from ...settings import CorpusSettings
 from ..files import limits
 from ..files.opening import lines_of, open_text
-from .rows import Entry
+from .rows import Entry, flattened
 
 _decode = json.JSONDecoder().raw_decode  # for short lines, twice as quick as `json.loads`
 
@@ -52,4 +52,4 @@ def _entry(row: object, path: Path, place: int | str) -> Entry:
         raise MweError(
             f'{path}, line {place}: expected an object such as {{"date": "1990", "text": "..."}}.'
         )
-    return place, row, None
+    return place, flattened(row), None

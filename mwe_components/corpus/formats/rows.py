@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...annotations import NGRAMS, Document, Mark
 from ...errors import MweError
-from ...matching.lexicon import fold
+from ...matching.spelling import fold
 from ...settings import CorpusSettings
 from ..files import limits
 from ..files.cells import cell_text, column_key, whole_number
@@ -18,12 +18,16 @@ from ..files.headers import unguard
 Entry = tuple[int | str, Mapping[Any, Any], Any]
 
 NO_FIELD = "none"
+WEIGHT = "mwe_weight"  # a field by which a reader says how many times a row counts
 # The names of the three columns in the exports of concordancers.
 CONCORDANCE = (
     ("left", "left_context", "context_before", "pre"),
     ("match", "kwic", "node", "hit", "keyword", "query_item"),
     ("right", "right_context", "context_after", "post"),
 )
+# The columns of a word usage graph's uses.csv.
+USAGE_GRAPH = ("context", "indexes_target_token")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _STRUCTURE = re.compile(r"</?[sp]>")
 
 
@@ -32,6 +36,10 @@ class Text(NamedTuple):
 
     text: str
     document: Document
+
+
+class Cells(dict[str, str]):
+    """A spreadsheet's row, in which an apostrophe may keep a name from being read as a formula."""
 
 
 class InputFile(NamedTuple):
@@ -58,7 +66,7 @@ class Fields:
     id: Any
     count: Any
     target: Any
-    offsets: tuple[Any, Any] | None
+    offsets: tuple[Any, ...] | None
     concordance: tuple[Any, ...] | None
 
     @classmethod
@@ -75,7 +83,11 @@ class Fields:
 
         text, target = first(settings.text_field), first("target", "expression")
         start, end = first("start"), first("end")
-        offsets = (start, end) if text and target and start and end else None
+        offsets: Any = (start, end) if text and target and start and end else None
+        ids = id_fields(settings)
+        if text is None and len(graph := find(USAGE_GRAPH)) == len(USAGE_GRAPH):
+            text, target, offsets = graph[0], target or first("lemma"), (graph[1],)
+            ids = ["identifier"] if ids == ["id"] else ids
         parts = tuple(first(*spellings) for spellings in CONCORDANCE)
         is_concordance = all(parts) and not offsets and settings.text_field == "text"
         return cls(
@@ -83,8 +95,8 @@ class Fields:
             settings,
             text,
             tuple(find(date_fields(settings))),
-            first(*id_fields(settings)),
-            first(settings.count_field),
+            first(*ids),
+            first(settings.count_field, WEIGHT),
             target,
             offsets,
             parts if is_concordance else None,
@@ -98,19 +110,19 @@ class Fields:
         name = name if type(name) is str else cell_text(name)
         if not name.isascii():  # a file's name need not be valid Unicode
             name = name.encode(errors="backslashreplace").decode()
-        return unguard(name.strip()) or None
+        return _unguarded(row, name.strip()) or None
 
     def weight(self, row: Mapping[Any, Any]) -> int:
-        """Return how many times a row counts, given that a field for that is named."""
+        """Return how many times a row counts."""
         if self.count is None:
             raise missing_field(self.settings.count_field, self.names, "--count-field")
-        return _whole_number(row, self.count)
+        return _whole_number(row[self.count], self.count)
 
     def read(self, row: Mapping[Any, Any]) -> tuple[str, tuple[Mark, ...]]:
         """Return a row's text, and the occurrence that it marks, if any."""
         if self.concordance:
             left, match, right = (
-                _STRUCTURE.sub(" ", unguard(_text(row, name))) for name in self.concordance
+                _STRUCTURE.sub(" ", _unguarded(row, _text(row, name))) for name in self.concordance
             )
             if not match.strip():
                 raise MweError(f"the field {self.concordance[1]!r} is empty")
@@ -125,7 +137,9 @@ class Fields:
         text = _text(row, self.text)
         if self.offsets is None or all(row[name] in (None, "") for name in self.offsets):
             return text, ()
-        start, end = (_whole_number(row, name) for name in self.offsets)
+        first, *second = self.offsets
+        written = (row[first], row[second[0]]) if second else str(row[first]).partition(":")[::2]
+        start, end = map(_whole_number, written, self.offsets * 2)
         if end > len(text) or not text[start:end].strip():
             raise MweError(
                 f"the offsets {start} to {end} mark nothing in a text of {len(text)} characters"
@@ -134,7 +148,7 @@ class Fields:
 
     def _mark(self, row: Mapping[Any, Any], text: str, start: int, end: int) -> tuple[Mark]:
         """Mark an occurrence of the row's target, or else of the words that it spells."""
-        target = unguard(_text(row, self.target).strip()) if self.target else ""
+        target = _unguarded(row, _text(row, self.target).strip()) if self.target else ""
         target = target or " ".join(re.split(r"[\s-]+", fold(text[start:end].strip())))
         return (Mark(start, end, NGRAMS, target, target),)
 
@@ -170,13 +184,28 @@ def _text(row: Mapping[Any, Any], name: Any) -> str:
         raise limits.too_large("the text", limits.DOCUMENT_CHARACTERS)
     try:
         text.isascii() or text.encode()
-    except UnicodeEncodeError as error:
-        raise MweError(f"the text has half a surrogate pair at offset {error.start}") from None
+    except UnicodeEncodeError:  # half an emoji, as when a post was cut short
+        return _SURROGATE.sub("\ufffd", text)
     return text
 
 
-def _whole_number(row: Mapping[Any, Any], name: Any) -> int:
-    number = whole_number(row[name])
+def _unguarded(row: Mapping[Any, Any], text: str) -> str:
+    return unguard(text) if type(row) is Cells else text
+
+
+def _whole_number(value: object, name: Any) -> int:
+    number = whole_number(value)
     if number is None:
-        raise MweError(f"the field {name!r} holds {row[name]!r:.40}, not a whole number from 0")
+        raise MweError(f"the field {name!r} holds {value!r:.40}, not a whole number from 0")
     return number
+
+
+def flattened(row: dict[Any, Any]) -> dict[Any, Any]:
+    """Give nested fields names such as `metadata.date`."""
+    if dict not in map(type, row.values()):
+        return row
+    flat: dict[Any, Any] = {}
+    for name, value in row.items():
+        if type(value) is dict:
+            flat |= {f"{name}.{key}": inner for key, inner in flattened(value).items()}
+    return flat | {name: value for name, value in row.items() if type(value) is not dict}

@@ -13,7 +13,7 @@ from ...settings import CorpusSettings
 from ..files.cells import column_key
 from ..files.headers import TITLE_ROWS, find_tables
 from ..files.opening import open_bytes, open_text
-from .rows import CONCORDANCE, Entry
+from .rows import CONCORDANCE, USAGE_GRAPH, Cells, Entry, flattened
 
 _BATCH_ROWS = 1000
 _HEADER_CHARACTERS = 10_000
@@ -39,7 +39,7 @@ def is_table(path: Path, settings: CorpusSettings) -> bool:
 
 
 def _layouts(settings: CorpusSettings) -> list[Sequence[str]]:
-    return [[settings.text_field], *product(*CONCORDANCE)]
+    return [[settings.text_field], *product(*CONCORDANCE), USAGE_GRAPH]
 
 
 def table_entries(
@@ -60,23 +60,27 @@ def table_entries(
     for table in tables:
         for number, cells in table.rows:
             place = f"{number} of sheet {table.sheet!r}" if len(tables) > 1 else number
-            yield place, dict(zip(table.header, cells, strict=True)), None
+            yield place, Cells(zip(table.header, cells, strict=True)), None
 
 
 def read_parquet(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
-    """Yield the rows of a Parquet file, without its nested columns, which can be large."""
+    """Yield the rows of a Parquet file, without its lists, which can be large."""
     from pyarrow.parquet import ParquetFile  # slow to import
 
     try:
         with open_bytes(path) as file:
             # Spark's timestamps, read as nanoseconds, would wrap around before 1677.
             parquet = ParquetFile(file, coerce_int96_timestamp_unit="us")
-            flat = [each.name for each in parquet.schema_arrow if not pa.types.is_nested(each.type)]
+            flat = [each.name for each in parquet.schema_arrow if not _is_list(each.type)]
             yield from _arrow_entries(parquet.iter_batches(_BATCH_ROWS, columns=flat))
     except (pa.ArrowException, OverflowError) as error:
         raise MweError(
             f"{path}: cannot read it as Parquet: {' '.join(str(error).split())}"
         ) from error
+
+
+def _is_list(kind: pa.DataType) -> bool:
+    return pa.types.is_nested(kind) and not pa.types.is_struct(kind)
 
 
 def is_frame(source: object) -> bool:
@@ -101,9 +105,9 @@ def read_frame(frame: Any) -> Iterator[Entry]:
         batch = frame.iloc[start : start + 10 * _BATCH_ROWS].astype(object)
         rows = batch.to_numpy(object, copy=True, na_value=None).tolist()
         for number, cells in enumerate(rows, start + 1):
-            yield number, dict(zip(names, cells, strict=True)), None
+            yield number, flattened(dict(zip(names, cells, strict=True))), None
 
 
 def _arrow_entries(batches: Iterable[pa.RecordBatch]) -> Iterator[Entry]:
     rows = chain.from_iterable(batch.to_pylist() for batch in batches)
-    return ((number, row, None) for number, row in enumerate(rows, 1))
+    return ((number, flattened(row), None) for number, row in enumerate(rows, 1))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePath
@@ -14,6 +14,9 @@ from ..files import limits
 from ..files.opening import lines_of, open_text, uncompressed
 from .rows import Entry, InputFile
 
+# Reads a file, given the fields that its path supplies.
+NamedReader = Callable[[Path, Mapping[str, str], CorpusSettings], Iterator[Entry]]
+
 # The longest reading of each run of digits comes first. In 1990_01, 01 may be a serial number.
 _NUMBER = re.compile(
     r"(?:\d{4}([-_./])\d\d\1\d\d|\d\d?([-_.])\d\d?\2\d{4}|\d{4}[-–]\d{4}"
@@ -24,13 +27,13 @@ _FIRST_YEAR = "1000"
 
 
 def text_inputs(
-    paths: Sequence[Path], roots: Sequence[str], settings: CorpusSettings
+    readers: Mapping[Path, NamedReader], roots: Sequence[str], settings: CorpusSettings
 ) -> Iterator[InputFile]:
     """Give each file the fields `id`, `date`, `name` and `folder`.
 
     The id is the path, without its suffix, from the folder that holds all the roots.
     """
-    if not paths:
+    if not (paths := list(readers)):
         return
     root = Path(os.path.commonpath(roots))
     names = [uncompressed(Path(os.path.relpath(path, root))).with_suffix("") for path in paths]
@@ -48,10 +51,11 @@ def text_inputs(
         by_name, by_folder = own[0] if own else "", outer[-1] if outer else ""
         date = by_folder if by_folder.startswith(by_name) else by_name  # the more precise
         row = {"id": name.as_posix(), "date": date, "name": by_name, "folder": by_folder}
-        yield InputFile(str(path), "line", partial(_read, path, row, settings))
+        yield InputFile(str(path), "line", partial(readers[path], path, row, settings))
 
 
-def _read(path: Path, row: Mapping[str, str], settings: CorpusSettings) -> Iterator[Entry]:
+def read_text(path: Path, row: Mapping[str, str], settings: CorpusSettings) -> Iterator[Entry]:
+    """Yield a file's text, or each of its lines."""
     with open_text(path, settings.encoding) as file:
         if not settings.by_line:
             text = file.read(limits.DOCUMENT_CHARACTERS + 1)

@@ -2,61 +2,109 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
-from statistics import mode
 from xml.sax.saxutils import unescape
 
 import numpy as np
 import pyarrow.compute as pc
-from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 
 from ...arrays import Bools
 from ...arrays.arrow import flags
-from ...errors import MweError
 from ...matching.tokens import Tokens
 from ...settings import CorpusSettings
 from ..files.cells import column_key
 from ..files.opening import open_text
 from .blocks import Block, Layout
-from .rows import Entry, date_fields
+from .rows import Entry, date_fields, id_fields
+from .tag_sets import universal_tag
 from .token_lines import chunks_of, split_documents
+from .vertical_columns import columns_of
 
 _SAMPLE_TOKENS = 2000
 # A token such as "<unknown>" has a tab after it, where a tag has a space or nothing.
 _TAG = r"<[/?!A-Za-z_][^\t\n >]*(?: .*)?>"
 _TOKEN = re.compile(rf"^(?! *{_TAG}[ \t]*$) *\S.*", re.MULTILINE)
-_DOCUMENT = r"\n *<({})(?=[ >])(.*)"
+_USUAL_DOCUMENT = re.compile(r"^ *<(doc|text|document|article)[ >]", re.MULTILINE)
 _ATTRIBUTE = re.compile(r"""(?<!\S)([^\s=]+) *= *(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 # Without a semicolon, as in an address with "&copy=1", there is no reference.
 _REFERENCE = re.compile(r"&#?\w+;")
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes:(.*?)-->")
-_NAMES = {"WORD": "FORM", "POS": "XPOS", "TAG": "XPOS", "DEPHEAD": "HEAD", "DEP": "DEPREL"}
+_ELEMENT = "<element>"  # a key that no attribute has, for the element that gave the id
 _ENTITIES = {"&quot;": '"', "&apos;": "'"}
-_NO_LEMMA = ("<unknown>", "@card@", "@ord@", "[number]", "[url]", "__UNDEF__")
-# Penn Treebank tags, and TreeTagger's variants, by their first two letters.
-_PENN = {
-    **{"NN": "NOUN", "NP": "PROPN", "JJ": "ADJ", "RB": "ADV", "RP": "ADP", "IN": "ADP"},
-    **{"VB": "VERB", "VV": "VERB", "VH": "VERB", "MD": "AUX", "DT": "DET", "CD": "NUM"},
-    **{"PR": "PRON", "PP": "PRON", "WP": "PRON", "CC": "CCONJ", "TO": "PART", "PO": "PART"},
-}
+_NO_LEMMA = ("<unknown>", "@card@", "@ord@", "[number]", "[url]", "__UNDEF__", "\0")
 
 
 def read_vertical(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
-    """Yield the attributes of each `<doc>` or `<text>` as fields, with its lines."""
+    """Yield each document's attributes, and those of the elements around it, with its lines."""
     with open_text(path, settings.encoding) as file:
         chunks = chunks_of(file, bool)
         first = next(chunks, "")
-        layout = Layout(_parse, _columns(path, first, settings.columns))
-        heads = partial(_heads, _document_element(first, settings))
-        yield from split_documents(path, layout, chain([first], chunks), heads, _TOKEN.search)
+        sample = [line[0] for line in islice(_TOKEN.finditer(first), _SAMPLE_TOKENS)]
+        named = settings.columns or ((declared := _DECLARATION.search(first)) and declared[1])
+        layout = Layout(parse_vertical, *columns_of(path, sample, named, settings.lang or "xx"))
+        heads, parts = _Heads(first, settings), Counter[str]()
+        for line, fields, lines in split_documents(
+            path, layout, chain([first], chunks), heads, _TOKEN.search
+        ):
+            row = dict(fields)
+            # The parts of an element share its id, so they are numbered from the second.
+            if (key := row.pop(_ELEMENT, None)) and (name := heads.id_field(row)):
+                parts[key] += 1
+                row[name] += f":{parts[key]}" * (parts[key] > 1)
+            yield line, row, lines
 
 
-def _heads(element: str, chunk: str) -> Iterator[tuple[int, dict[str, str]]]:
-    for tag in re.finditer(_DOCUMENT.format(element), "\n" + chunk):
-        yield tag.start(), _attributes(tag[2])
+class _Heads:
+    """Starts a document wherever a dated element, or a `<doc>` or the like, opens or closes.
+
+    The date of `<corpus>` is that of its release, and no document's.
+    """
+
+    def __init__(self, sample: str, settings: CorpusSettings) -> None:
+        usual = _USUAL_DOCUMENT.search(sample)
+        self._names = {usual[1]} if usual else {"doc", "text"}
+        self._ids = set(map(column_key, id_fields(settings)))
+        dates = (re.escape(column_key(name)).replace("_", "[-_]") for name in date_fields(settings))
+        self._dated = re.compile(
+            rf"\n *<(?!corpus )([\w:.-]+) (?:.* )?(?i:{'|'.join(dates) or '(?!)'}) *="
+        )
+        self._open: list[tuple[str, dict[str, str]]] = [("", {})]
+        self._count = count()
+
+    def __call__(self, chunk: str) -> Iterator[tuple[int, dict[str, str]]]:
+        text = "\n" + chunk
+        firsts = {tag[1]: tag.start() for tag in reversed(list(self._dated.finditer(text)))}
+        self._names.update(name for name, at in firsts.items() if not _in_sentence(text, at))
+        names = "|".join(map(re.escape, self._names))
+        for tag in re.finditer(rf"\n *<(/?)({names})(?=[ >])(.*)", text):
+            opened = [name for name, _ in self._open]
+            if tag[2] in opened:  # also if it was never closed
+                del self._open[opened.index(tag[2]) :]
+            if not tag[1]:
+                own: dict[str, str] = _attributes(tag[3])
+                if self.id_field(own):
+                    own[_ELEMENT] = f"element {next(self._count)}"
+                self._open.append((tag[2], self._inherited(own) | own))
+            yield tag.start(), self._open[-1][1]
+
+    def id_field(self, fields: Mapping[str, str]) -> str | None:
+        """Name the field that holds the id, if there is one."""
+        return next((name for name in fields if column_key(name) in self._ids), None)
+
+    def _inherited(self, own: Mapping[str, str]) -> dict[str, str]:
+        """Give the fields of the element around. Its `date` must not hide an own `year`."""
+        hidden = {"date"} if "year" in map(column_key, own) else set()
+        return {k: v for k, v in self._open[-1][1].items() if column_key(k) not in hidden}
+
+
+def _in_sentence(text: str, place: int) -> bool:
+    """Tell an element such as `<entity date="1990">`, which marks a phrase."""
+    opened = max(text.rfind(tag, 0, place) for tag in ("<s>", "<s ", "<sentence"))
+    return opened > max(text.rfind(tag, 0, place) for tag in ("</s>", "</sentence>"))
 
 
 def _attributes(tag: str) -> dict[str, str]:
@@ -66,49 +114,7 @@ def _attributes(tag: str) -> dict[str, str]:
     }
 
 
-def _document_element(sample: str, settings: CorpusSettings) -> str:
-    """Name the element that is a document. Of nested ones, it is the outermost with a date."""
-    tags = re.findall(_DOCUMENT.format("doc|text|document|article"), "\n" + sample)
-    dates = set(map(column_key, date_fields(settings)))
-    dated = (name for name, rest in tags if dates & set(map(column_key, _attributes(rest))))
-    return next(dated, tags[0][0] if tags else "doc|text")
-
-
-def _columns(path: Path, sample: str, named: str | None) -> tuple[str, ...]:
-    """Name the columns as the user or the file does, or else by what they hold."""
-    lines = islice(_TOKEN.finditer(sample), _SAMPLE_TOKENS)
-    rows = [line[0].rstrip(" \t").split("\t") for line in lines]
-    width = mode(map(len, rows)) if rows else 0
-    cells = list(zip(*(row for row in rows if len(row) == width), strict=True))
-    if written := named or ((declared := _DECLARATION.search(sample)) and declared[1]):
-        names = re.findall(r"[^\s,/]+", written.upper())  # a slash ends the name of a set
-        columns = [_NAMES.get(name, name) for name in names]
-        if "FORM" not in columns:
-            raise MweError(f"{path}: --columns must list word, as in word,tag,lemma.")
-    else:
-        columns = ["FORM", *(_content(cells[0], column) for column in cells[1:])]
-        if "LEMMA" not in columns and "LEMPOS" not in columns:
-            columns = ["LEMMA" if name == "LOWER" else name for name in columns]
-    for place, column in enumerate(cells[: len(columns)]):
-        if columns[place] == "XPOS" and set(column) <= UNIVERSAL_TAGS.keys():
-            columns[place] = "UPOS"
-    return tuple(columns)
-
-
-def _content(forms: Sequence[str], column: Sequence[str]) -> str:
-    """Tell lemmas, which often equal their words, from tags."""
-    pairs = [
-        (f.lower(), cell.lower()) for f, cell in zip(forms, column, strict=True) if f.isalpha()
-    ]
-    if all(re.search("-[a-z]$", cell) for cell in column):
-        return "LEMPOS"
-    same = sum(form == cell for form, cell in pairs)
-    if same > len(pairs) / 5:
-        return "LOWER" if same == len(pairs) else "LEMMA"
-    return "_" if all(cell.isdecimal() or cell == "_" for cell in column) else "XPOS"
-
-
-def _parse(block: Block, lang: str) -> Tokens:
+def parse_vertical(block: Block, lang: str) -> Tokens:
     """Turn the lines into tokens. `<s>` and `<p>` end sentences, and `<g/>` takes a space away."""
 
     def tags(pattern: str, among: Bools) -> Bools:
@@ -125,10 +131,8 @@ def _parse(block: Block, lang: str) -> Tokens:
     strings["ORTH"] = strings["ORTH"].map(partial(unescape, entities=_ENTITIES))
     if "LEMMA" in strings:
         strings["LEMMA"] = strings["LEMMA"].map(_lemma)
-    if lang == "en" and "TAG" in strings and "POS" not in strings:
-        tagset = set(strings["TAG"].values)
-        if tagset & {"NN", "NNS"}:
-            strings["POS"] = strings["TAG"].map(_universal)
+    if block.layout.tag_set and "TAG" in strings:
+        strings["POS"] = strings["TAG"].map(partial(universal_tag, block.layout.tag_set))
 
     sentences = tags(r"</?(?:s|sentence)[ >]", is_tag)
     breaks = sentences | block.blank | tags(r"</?(?:p|paragraph|head|u|doc|text)[ >]", is_tag)
@@ -144,9 +148,3 @@ def _lemma(written: str) -> str:
     is_set = written.startswith("|") and written.endswith("|")
     lemma = unescape(written.split("|")[1] if is_set else written, _ENTITIES)
     return "" if lemma in _NO_LEMMA else lemma
-
-
-def _universal(tag: str) -> str:
-    if tag == "SENT" or not tag[:1].isalpha():
-        return "PUNCT"
-    return "PROPN" if tag.startswith("NNP") else _PENN.get(tag[:2], "X")

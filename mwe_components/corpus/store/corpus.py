@@ -238,7 +238,9 @@ def read_manifest(folder: Path) -> Corpus:
     except MweError:
         raise
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise MweError(f"{path}: the manifest is missing or damaged.") from error
+        raise MweError(
+            f"{path}: the manifest is missing or damaged. Run mwe annotate again."
+        ) from error
 
 
 def is_store(path: Path) -> bool:

@@ -15,6 +15,9 @@ from ...matching.lexicon import lemmatizer
 from ...matching.tokens import Tokens, Types
 from ...spacy_layouts.docbin import unpack_all
 
+# Other code may fold or class words otherwise, and then the saved types are not used.
+RULES = f"{__version__}, spelling 2"
+
 
 def pack(tokens: Tokens, *, lasting: bool = False) -> bytes:
     """Serialise tokens. `lasting` adds the lemmas that a DocBin of them would have."""
@@ -29,10 +32,11 @@ def pack(tokens: Tokens, *, lasting: bool = False) -> bytes:
         "documents": list(zip(*tokens.documents, strict=True)),
         "bounds": _pack_array(tokens.bounds),
         "spaces": np.packbits(tokens.spaces).tobytes(),
-        "types": (__version__, _pack_array(tokens.types.kinds), _pack_column(tokens.types.forms)),
+        "types": (RULES, _pack_array(tokens.types.kinds), _pack_column(tokens.types.forms)),
         "strings": {name: _pack_column(column) for name, column in strings.items()},
         "by_type": {name: _pack_column(column) for name, column in by_type.items()},
         "numbers": {name: _pack_array(array) for name, array in numbers.items()},
+        "source_lines": list(tokens.source_lines.items()),
     }
     return Packer(use_bin_type=True).pack(fields)
 
@@ -46,7 +50,7 @@ def unpack(data: bytes, lang: str) -> Tokens:
     makers = {name: partial(_column, *each) for name, each in fields["strings"].items()}
     for name, each in fields["by_type"].items():
         makers[name] = partial(_by_type, each, fields["strings"]["ORTH"])
-    release, kinds, forms = fields["types"]  # another release may fold or class words otherwise
+    rules, kinds, forms = fields["types"]
     return Tokens(
         lang,
         Document.from_columns(ids, dates, weights, marks),
@@ -54,7 +58,8 @@ def unpack(data: bytes, lang: str) -> Tokens:
         np.unpackbits(np.frombuffer(fields["spaces"], np.uint8), count=bounds[-1]).view(bool),
         LazyColumns(makers),
         {name: _array(*each) for name, each in fields["numbers"].items()},
-        Types(_array(*kinds), _column(*forms)) if release == __version__ else None,
+        Types(_array(*kinds), _column(*forms)) if rules == RULES else None,
+        dict(fields.get("source_lines", ())),
     )
 
 

@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
-from ... import __version__
 from ...arrays.arrow import bytes_of
 from ...errors import MweError
 from ...settings import CorpusSettings
 from ..tokenize.annotator import load_pipeline
 from ..tokenize.batches import Batch
 from .corpus import Shard, read_manifest
+from .packing import RULES
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,8 @@ def adopt(shard: Shard, path: Path) -> Shard:
 
 def _recipe(settings: CorpusSettings) -> str:
     """Identify the code and the pipeline. One on disk may be retrained under the same name."""
-    nlp = load_pipeline(settings.model, settings.lang)
-    files = sorted(Path(nlp.path).rglob("*")) if nlp.path else []
+    path = load_pipeline(settings.model, settings.lang).path if settings.model else None
+    files = sorted(Path(path).rglob("*")) if path else []
     stamps = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.is_file()]
-    versions = [__version__, version("spacy"), version("simplemma")]
-    return hashlib.sha256(repr((versions, nlp.lang, stamps)).encode()).hexdigest()
+    versions = [RULES, version("spacy"), version("simplemma")]
+    return hashlib.sha256(repr((versions, settings.lang, stamps)).encode()).hexdigest()

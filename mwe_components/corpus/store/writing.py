@@ -22,8 +22,9 @@ from ..formats.blocks import Block
 from ..formats.rows import Text
 from ..formats.token_lines import blocks_of
 from ..inputs import Source
+from ..language import DEFAULT
 from ..reading import Reading
-from ..tokenize.annotator import annotate_texts, is_plain, language_of, load_pipeline
+from ..tokenize.annotator import annotate_texts, is_plain, load_pipeline
 from ..tokenize.batches import PIPELINE_SHARD_CHARACTERS, SHARD_CHARACTERS, Batch, grouped
 from .corpus import SCRATCH, Corpus, Shard
 from .resuming import Progress
@@ -66,8 +67,8 @@ def write_shards(
             shards.extend(map(Shard.write, map(partial(_from_docs, settings), batches), paths))
             continue
         if kind is Text:
-            chosen = settings.model, settings.lang  # the default is plain, and slow to build
-            plain = not any(chosen) or is_plain(load_pipeline(*chosen))
+            plain = settings.lang == DEFAULT and not settings.model  # no need to build it here
+            plain = plain or is_plain(load_pipeline(settings.model, settings.lang))
             limit = SHARD_CHARACTERS if plain else PIPELINE_SHARD_CHARACTERS
             contents = map(Batch.of, grouped(contents, lambda text: len(text.text), limit))
         else:
@@ -104,7 +105,7 @@ def _write_shard(
 
     def write() -> Shard:
         if isinstance(batch, Block):
-            return Shard.write(batch.parse(language_of(settings.model, settings.lang)), path)
+            return Shard.write(batch.parse(str(settings.lang)), path)
         return Shard.write(
             annotate_texts(load_pipeline(settings.model, settings.lang), batch), path
         )

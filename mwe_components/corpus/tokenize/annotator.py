@@ -10,43 +10,66 @@ import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
+from spacy.util import get_lang_class
 
-from ...annotations import Document
+from ...annotations import TOKENIZER, Document
 from ...arrays import bounds_of
 from ...errors import MweError
+from ...matching.notation import Tokenizers
 from ...matching.tokens import Tokens
 from ..formats.rows import Text
 from .batches import Batch
 from .chunks import ChunkTokenizer
-from .splitting import passages, tokenize
-
-_DEFAULT_LANGUAGE = "en"
+from .splitting import both_ways, has_rules, passages, tokenize
 
 
 @lru_cache(4)
 def load_pipeline(model: str | None, lang: str | None) -> Language:
     """Load a pipeline by name or path, once in each process. Without a name it is blank."""
-    name = model or f"blank:{lang or _DEFAULT_LANGUAGE}"
+    name = model or f"blank:{lang}"
     try:
         nlp = spacy.load(name)
     except OSError as error:
         advice = "" if Path(name).exists() else f" Try: python -m spacy download {name}"
         raise MweError(f"There is no spaCy pipeline {name!r}.{advice}") from error
     except (ImportError, ValueError) as error:
-        raise MweError(f"spaCy cannot load {name!r}: {' '.join(str(error).split())}") from error
+        advice = "" if model else " If spaces separate the words, --lang xx needs no library."
+        cause = " ".join(str(error).split())
+        raise MweError(f"spaCy cannot load {name!r}: {cause}{advice}") from error
     if lang not in (None, nlp.lang) and model is not None:
         raise MweError(f"The pipeline {model} is for the language {nlp.lang}, not {lang}.")
     return nlp
 
 
+@lru_cache(4)
+def blank_pipeline(lang: str) -> Language:
+    """Make a pipeline for text that is tokenised already, without any library that it may lack."""
+    try:
+        return spacy.blank(lang)
+    except ImportError:
+        return spacy.blank(lang, config={"nlp": {"tokenizer": {"@tokenizers": TOKENIZER}}})
+
+
+def target_tokenizers(lang: str) -> Tokenizers:
+    """Return the functions that split targets for a corpus in this language."""
+    return both_ways(blank_pipeline(lang).tokenizer)
+
+
 def language_of(model: str | None, lang: str | None) -> str:
-    """Return the language that the settings imply. The default needs no pipeline to tell."""
-    return (load_pipeline(model, lang).lang or "xx") if model or lang else _DEFAULT_LANGUAGE
+    """Return spaCy's code for the language of a pipeline, or else for the named one."""
+    if model:
+        return load_pipeline(model, lang).lang or "xx"
+    try:
+        return get_lang_class(str(lang)).lang or "xx"
+    except ImportError:
+        raise MweError(
+            f"spaCy has no language {lang!r}. Give a code such as en or de, or xx for any other."
+        ) from None
 
 
 def is_plain(nlp: Language) -> bool:
     """Tell whether a pipeline is spaCy's rule-based tokenizer and nothing more."""
-    return not nlp.pipe_names and type(nlp.tokenizer) is Tokenizer
+    return not nlp.pipe_names and has_rules(nlp.tokenizer)
 
 
 def make_doc(nlp: Language, text: Text) -> Doc:

@@ -1,8 +1,6 @@
 """spaCy's tokenisation, computed once for each distinct stretch of text between white space."""
 
 from collections.abc import Sequence
-from functools import partial
-from unicodedata import is_normalized
 
 import numpy as np
 import pyarrow as pa
@@ -11,16 +9,20 @@ from spacy.tokenizer import Tokenizer
 from spacy.vocab import Vocab
 
 from ...arrays import Bools, Ints, bounds_of, ranges, run_starts
-from ...arrays.arrow import bytes_of, join_rows, places_in, strings_of
+from ...arrays.arrow import bytes_of, flags, join_rows, places_in, strings_of
 from ...matching.column import Column
+from ...matching.spelling import LINE_END_BREAK
 from ...matching.tokens import Tokens
 from ...spacy_layouts.tokenizer_rules import special_case_joints
 from .batches import Batch
-from .splitting import bounded, split_composed
+from .splitting import bounded, split
+from .typography import Edit, edits_for
 
 _CHUNKS_REMEMBERED = 1_000_000
 # Goes between chunks that are tokenised in one call. No special case contains it.
 _SEPARATOR = "\x00 "
+_ORDINARY = r"^[A-Za-z]?[a-z]*[.,;]?\s*$"  # a chunk that is sure to need no edit
+_BROKEN = rf"[\pL\pM]{LINE_END_BREAK}$"
 _NOTHING = 0  # the number of the empty chunk
 
 
@@ -29,11 +31,12 @@ class ChunkTokenizer:
 
     A chunk is a run of other characters with the white space after it. spaCy splits each chunk
     on its own, and then looks for special cases in the whole token sequence. A special case that
-    matches across two chunks can hide one within them, so such chunks are kept together.
+    matches across two chunks can hide one within them, so such chunks are kept together. So
+    are the parts of a tag, and of a word that a line's end may have broken.
     """
 
     def __init__(self, tokenizer: Tokenizer) -> None:
-        self._model = tokenizer
+        self._model, self._lang = tokenizer, tokenizer.vocab.lang or "xx"
         self._joints = special_case_joints(bounded(tokenizer, Vocab(), {}), tokenizer)
         self._forget()
 
@@ -44,7 +47,8 @@ class ChunkTokenizer:
         pieces, bounds = _split(batch.texts)
         coded = pieces.dictionary_encode()
         codes, chunks = coded.indices.to_numpy().astype(np.intp), self._learn(coded.dictionary)
-        joined = self._joined(chunks, codes, bounds)
+        broken = flags(pc.match_substring_regex(coded.dictionary, _BROKEN))
+        joined = self._joined(chunks, codes, bounds, broken)
         if len(joined):
             firsts, merged = _merge(pieces, joined)
             codes[firsts] = len(chunks) + merged.indices.to_numpy()
@@ -79,21 +83,27 @@ class ChunkTokenizer:
         places = places_in(self._chunks, chunks)
         numbers[places] = np.arange(len(places))
         new = np.flatnonzero(numbers[:-1] < 0)
-        written = np.array(chunks.take(new).to_pylist(), object)
-        # The rare chunks with decomposed accents take a slower way, so they go apart.
-        composed = np.fromiter(map(partial(is_normalized, "NFC"), written), bool, len(new))
-        plain = np.fromiter(map(str.isascii, written), bool, len(new))
-        groups = [(plain, self._quick), (composed & ~plain, self._full), (~composed, self._full)]
-        for group, tokenizer in groups:
-            if group.any():
-                numbers[new[group]] = len(self._chunks) + np.arange(group.sum())
-                self._chunks = pa.concat_arrays([self._chunks, chunks.take(new[group])])
-                self._add(written[group].tolist(), tokenizer)
+        fresh = chunks.take(new)
+        written, ascii = np.array(fresh.to_pylist(), object), flags(pc.string_is_ascii(fresh))
+        # The few chunks that need edits take a slower way, so they go apart.
+        edited = ~flags(pc.match_substring_regex(fresh, _ORDINARY))
+        edited[edited] = [bool(self._edits(chunk)) for chunk in written[edited]]
+        quick = ascii & ~edited
+        for group in quick, ~ascii & ~edited, edited:
+            if len(rows := np.flatnonzero(group)):
+                numbers[new[rows]] = len(self._chunks) + np.arange(len(rows))
+                self._chunks = pa.concat_arrays([self._chunks, fresh.take(rows)])
+                tokenizer = self._quick if group is quick else self._full
+                self._add(written[rows].tolist(), tokenizer, group is edited)
         return numbers[:-1]
 
-    def _add(self, new: Sequence[str], tokenizer: Tokenizer) -> None:
+    def _edits(self, text: str) -> list[Edit]:
+        return list(edits_for(text, self._lang, self._model.rules or ()))
+
+    def _add(self, new: Sequence[str], tokenizer: Tokenizer, edited: bool) -> None:
         padded = [chunk if chunk[-1].isspace() else chunk + " " for chunk in new]
-        doc = split_composed(tokenizer, _SEPARATOR + _SEPARATOR.join(padded))
+        text = _SEPARATOR + _SEPARATOR.join(padded)
+        doc = split(tokenizer, text, self._edits(text) if edited else ())
         hashes, spaces, starts, lengths = doc.to_array(["ORTH", "SPACY", "IDX", "LENGTH"]).T
         origins = bounds_of([len(_SEPARATOR) + len(chunk) for chunk in padded])
         owners = np.searchsorted(origins, starts.astype(np.int64), side="right") - 1
@@ -111,11 +121,13 @@ class ChunkTokenizer:
         ]
         self._edges = np.hstack([self._edges, edges], dtype=np.int32)
 
-    def _joined(self, chunks: Ints, codes: Ints, bounds: Ints) -> Ints:
+    def _joined(self, chunks: Ints, codes: Ints, bounds: Ints, broken: Bools) -> Ints:
         """List the pieces that must be tokenised together with the one before."""
         table, (left, right) = self._joints[2], self._edges[:, chunks]
         places = np.flatnonzero(table.max(axis=0)[right].take(codes))
         places = places[table[left[codes[places - 1]], right[codes[places]]]]
+        if broken.any():
+            places = np.union1d(places, np.flatnonzero(broken.take(codes)) + 1)
         return places[~np.isin(places, bounds)]
 
 
@@ -133,6 +145,15 @@ def _split(texts: pa.Array) -> tuple[pa.Array, Ints]:
     space = (data - 9 <= 13 - 9) | (data - 28 <= 32 - 28)  # bytes wrap round below 0
     cuts = np.zeros(len(data) + 1, bool)
     np.greater(space[:-1], space[1:], out=cuts[1:-1])
+    cuts[_within_tags(data)] = False
     cuts[text_bounds] = True
     starts = np.flatnonzero(cuts)
     return strings_of(data, starts), np.searchsorted(starts, text_bounds)
+
+
+def _within_tags(data: Ints) -> Ints:
+    """List the bytes of whatever may be a tag."""
+    brackets = np.flatnonzero((data | 2) == ord(">"))  # "<" differs in that bit
+    opens, closes = brackets[:-1], brackets[1:]
+    is_tag = (data[opens] == ord("<")) & (data[closes] == ord(">")) & (data[opens + 1] > ord(" "))
+    return ranges(opens[is_tag] + 1, (closes - opens)[is_tag])

@@ -14,7 +14,8 @@ from scipy.sparse import csr_array
 from ...arrays import Floats, Ints
 from ...arrays.arrow import places_in
 from ...arrays.sparse import cell_rows, cross_count
-from ...matching.lexicon import fold, lemmatizer
+from ...matching.lexicon import lemmatizer
+from ...matching.spelling import fold
 from ...parallel.workers import Workers, in_threads
 from ..evidence import fixedness
 from .counts import LemmaPairs

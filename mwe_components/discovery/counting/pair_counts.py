@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 from ...arrays import Bools, Ints
 from ...arrays.arrow import among
 from ...arrays.sparse import cross_count
-from ...matching.lexicon import fold
 from ...matching.patterns import Pattern
+from ...matching.spelling import fold
 from ...parallel.workers import Workers
 from ...settings import DiscoverySettings
 from ..association import Contingency

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from ...arrays import Bools, Ints, ranges
 from ...arrays.arrow import among, flags
 from ...matching.lexicon import Kind, stop_words
+from ...matching.spelling import visible
 from ...matching.words import GLUE, Words
 
 _OPENERS = "([{（［【"
@@ -25,7 +26,7 @@ def typography(words: Words, starts: Bools) -> dict[str, Any]:
     an apostrophe.
     """
     tokens = words.tokens
-    spellings = pa.array(tokens.orth.values, pa.large_string())
+    spellings = pa.array(list(map(visible, tokens.orth.values)), pa.large_string())
     folded = tokens.types.forms.to_arrow()
     written = tokens.orth.codes.take(words.index).astype(np.intp)
 

@@ -13,7 +13,7 @@ from ...corpus.files.cells import column_key
 from ...corpus.files.headers import TITLE_ROWS, read_rows
 from ...corpus.files.opening import format_of, open_text
 from ...errors import MweError
-from ...matching.lexicon import fold
+from ...matching.spelling import bare_letters, fold
 from .synonym_sets import Sense, Thesaurus
 
 # Under the names of Universal Dependencies, MyThes and WordNet, whose `s` is an adjective.
@@ -27,6 +27,11 @@ _HEADWORD_COLUMNS = {"word", "headword", "lemma"}
 _CLASS_COLUMNS = {"pos", "upos", "class"}
 _HEADER = re.compile(r"(synonyms?|words?|headword|lemma)\W*_?\d*|u?pos|class")
 _DAY = re.compile(r"\d\d-\d\d")
+# The labels of senses that list opposites, or broader or merely related words.
+_NO_SYNONYMS = re.compile(
+    r"anton[iy]m|антон[иі]м|αντων|\bant\b|opposit|opozit|contrar|contrair|gegen(teil|satz)|ellentet"
+    r"|motsat|modsat|tegen(gest|over)|proti(pomen|klad)|generic|related|hyper?on|oberbegriff|связан"
+)
 
 
 @cache
@@ -75,7 +80,7 @@ def _mythes(path: Path) -> Iterator[Sense]:
                 if not entries or (label[:1].isalpha() and entries[0].isdecimal()):
                     raise MweError(f"{path}, line {number}: {headword!r} lacks its {count} senses.")
                 # A sense that starts with a day of the year lists names that share a name day.
-                if not _DAY.fullmatch(entries[0]):
+                if not _DAY.fullmatch(entries[0]) and not _NO_SYNONYMS.search(bare_letters(label)):
                     # A label, as in "cold (antonym)", marks an entry as something else.
                     synonyms = [fold(entry.strip()) for entry in entries if "(" not in entry]
                     yield Sense(synonyms, fold(headword.strip()), _class_of(label))

@@ -13,6 +13,7 @@ from ...arrays import Bools, Ints, bounds_of, ranges
 from ...matching.column import Column
 from ...matching.lexicon import CONTENT, classifier
 from ...matching.matches import Matches
+from ...matching.spelling import visible
 from ...matching.words import GLUE
 
 Snippet = tuple[str, str, str]  # the text before, of and after an occurrence
@@ -45,7 +46,8 @@ class Contexts:
         low, high = matches.window(window)
         positions = ranges(low, high + 1 - low)
         index = words.index[positions]
-        tokens = {"word": source.orth[index].compact(), "glue": Column(words.glue[positions], GLUE)}
+        written = source.orth[index].compact().map(visible)
+        tokens = {"word": written, "glue": Column(words.glue[positions], GLUE)}
         occurrences = {"form": matches.spellings}
         if "POS" in source.strings:
             tokens["tag"] = source.strings["POS"][index]

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...matching.column import Column
-from ...matching.lexicon import CONTENT, EDGE, TYPES_REMEMBERED, fold, lemmatizer
+from ...matching.lexicon import CONTENT, EDGE, lemmatizer
+from ...matching.spelling import TYPES_REMEMBERED, fold
 from ...semantics.embedding import principal_axes, unit
 from ...settings import TraceSettings
 from ..features import Bag, ContextModel, Features, points_of
@@ -83,7 +84,7 @@ def _topic_points(contexts: Contexts) -> Floats:
 @cache
 def _stemmer(lang: str) -> Callable[[str], str]:
     lemma_of = lemmatizer(lang)
-    return lru_cache(TYPES_REMEMBERED)(lambda token: fold(lemma_of(fold(token))))
+    return lru_cache(TYPES_REMEMBERED)(lambda token: fold(lemma_of(fold(token, lang)), lang))
 
 
 def _neighbours(contexts: Contexts) -> list[np.ndarray]:

@@ -45,9 +45,9 @@ class Method:
             f"function as {METHOD_PREFIX}{name}."
         )
 
-    def prepared(self, lang: str, text: str) -> "Method":
+    def prepared(self, lang: str) -> "Method":
         """Settle what depends on the language, and fetch what the model needs."""
-        return Method(self.model, self.model.prepare(self.settings, lang, text))
+        return Method(self.model, self.model.prepare(self.settings, lang))
 
     @property
     def window(self) -> int | None:

@@ -1,12 +1,14 @@
 """Adding labelled examples to a sample, where they anchor and name usages."""
 
 import logging
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from spacy.language import Language
 
+from ...corpus.tokenize.splitting import tokenize
 from ...errors import MweError
 from ...matching.notation import plain_name
 from ...matching.targets import TargetFinder
@@ -42,10 +44,11 @@ def with_examples(
     if texts.empty:
         return sample
 
-    words = Words.of(Tokens.from_docs(list(nlp.pipe(texts["text"]))))
+    split = partial(tokenize, nlp.tokenizer)
+    words = Words.of(Tokens.from_docs(list(nlp.pipe(map(split, texts["text"])))))
     find = sampler.find
     if not isinstance(find, TargetFinder):
-        find = TargetFinder.compile(texts["expression"], nlp.tokenizer)
+        find = TargetFinder.compile(texts["expression"], [split])
     for pattern in find.pairs:
         if texts["expression"].isin([find.targets[n] for n in find.pairs[pattern].values()]).any():
             pattern.check(words.tokens.strings)

@@ -5,8 +5,9 @@ from scipy.sparse.csgraph import connected_components
 
 from ...arrays import Bools, Floats, ranges
 from ...arrays.sparse import cross_count
-from ...matching.lexicon import CONTENT, EDGE, Kind, classifier, fold
+from ...matching.lexicon import CONTENT, EDGE, Kind, classifier
 from ...matching.matches import Matches
+from ...matching.spelling import fold
 from ..context.contexts import Contexts
 
 _LONGEST_HEADING = 12  # words and punctuation

@@ -25,8 +25,8 @@ class Observations:
     """What EM sees of one expression.
 
     Feature v belongs to the multinomial `bags[v]`, with an exponent and a pseudo-count. Period t
-    takes its shares from every period u in proportion to `pooling[t, u]`. `anchors` holds the usage
-    of each occurrence that has a known one, and −1 for the others.
+    takes its shares from every period u in proportion to `pooling[t, u] + overall`. `anchors`
+    holds the usage of each occurrence that has a known one, and −1 for the others.
     """
 
     counts: sparse.csr_array  # (occurrences, features)
@@ -35,9 +35,10 @@ class Observations:
     smoothing: Floats
     vectors: Floats  # (occurrences, dimensions), centred; there may be no dimensions
     periods: Ints
-    pooling: Floats
+    pooling: sparse.csr_array
     weights: Floats
     anchors: Ints
+    overall: float = 0
 
     @cached_property
     def by_feature(self) -> sparse.csr_array:
@@ -47,7 +48,7 @@ class Observations:
     @cached_property
     def by_period(self) -> sparse.csr_array:
         """Sums over occurrences for each period."""
-        return summing(self.periods, len(self.pooling))
+        return summing(self.periods, self.pooling.shape[0])
 
     @cached_property
     def by_bag(self) -> sparse.csr_array:
@@ -75,6 +76,7 @@ class Mixture:
         mass = posteriors * observed.weights[:, None, None]
         totals = mass.sum(axis=0)
         shares = _times(observed.pooling, _times(observed.by_period, mass))
+        shares += observed.overall * totals
         shares[~shares.any(axis=(1, 2))] = totals
         features = _times(observed.by_feature, mass) + observed.smoothing[:, None, None]
         features /= np.maximum(_times(observed.by_bag, features), _TINY)[observed.bags]

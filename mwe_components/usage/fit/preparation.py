@@ -19,6 +19,7 @@ from .sample import Sample
 _DIMENSIONS = 12
 _REPEATS = 0.7  # k occurrences in one document weigh k ** (1 − this)
 _MEMORY = 1.5  # periods, over which the prior's trust in a neighbour falls by e
+_REACH = 30  # periods, beyond which that trust is negligible
 _TOPIC_DAMPING = 1 / 3
 _ANCHOR_WEIGHT = 5.0
 _MOST_TESTED = 2000
@@ -67,13 +68,12 @@ class PreparedSample:
         # Weighted rows set the proportions, but are no more evidence than Kish's effective size.
         scale = np.bincount(when, given)[when] / np.bincount(when, given**2)[when]
         weights = given * scale * _repeat_weights(documents, independent | (anchors >= 0))
-        fitting, pooling = given, np.eye(periods.count + 1)
+        fitting, pooling = given, sparse.eye_array(periods.count + 1, format="csr")
         if not exact:
             # Early periods are often thin, yet they alone show what the old usage was like.
             fitting = weights / np.sqrt(np.maximum(np.bincount(when, weights), 3))[when]
             fitting *= weights.sum() / fitting.sum()
-            gaps = np.abs(np.subtract.outer(range(periods.count), range(periods.count)))
-            pooling[:-1, :-1] = np.exp(-gaps / _MEMORY) + 1 / weights.sum()
+            pooling = _pooling(np.unique(when[when < periods.count]), periods.count)
 
         blocks, names, columns = [], [], []
         for number, (name, bag) in enumerate(features.bags.items()):
@@ -103,6 +103,7 @@ class PreparedSample:
             pooling,
             np.where(anchors >= 0, _ANCHOR_WEIGHT, 1) * fitting,
             anchors,
+            0 if exact else 1 / weights.sum(),
         )
         return cls(observed, names, topical.astype(bool), centre, axes, documents, weights, tested)
 
@@ -111,6 +112,15 @@ class PreparedSample:
         """The same with less weight on topic, which drifts whether or not usage changes."""
         damping = np.where(self.topical, _TOPIC_DAMPING, 1)
         return replace(self.observed, exponents=self.observed.exponents * damping)
+
+
+def _pooling(attested: Ints, count: int) -> sparse.csr_array:
+    """Let each period borrow from the attested ones near it. The last, undated one stands alone."""
+    gaps, sources = np.meshgrid(np.arange(-_REACH, _REACH + 1), attested)
+    inside = (sources + gaps >= 0) & (sources + gaps < count)
+    places = [np.append(each[inside], count) for each in (sources + gaps, sources)]
+    weights = np.append(np.exp(-np.abs(gaps[inside]) / _MEMORY), 1)
+    return sparse.csr_array((weights, places), (count + 1, count + 1))
 
 
 def _repeat_weights(documents: Ints, counted: Bools) -> Floats:

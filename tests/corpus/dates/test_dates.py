@@ -1,4 +1,4 @@
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import numpy as np
 import pandas as pd
@@ -82,7 +82,6 @@ def test_a_format_settles_it(written, date_format, iso):
         (["01.02.1990"], ["1990-02-01"]),
         (["01.02.1990", "01.31.1990"], ["1990-01-02", "1990-01-31"]),
         (["01/02/1990", "03/04/1991"], ["1990", "1991"]),
-        (["01/02/1990", "31/01/1990", "01/31/1990"], ["1990", "1990-01-31", "1990-01-31"]),
     ],
 )
 def test_clear_dates_show_the_order_of_the_others(jsonl, documents, written, dates):
@@ -110,3 +109,52 @@ def test_an_unknown_order_is_refused_only_where_it_matters(saved, tmp_path):
     store.check_dates(None)
     with pytest.raises(mwe.MweError, match=message):
         store.check_dates("6m")
+
+
+@pytest.mark.parametrize(
+    ("written", "date_format"),
+    [
+        (["01/02/1990", "31/01/1990", "01/31/1990"], None),
+        (["31.01.1990", "01/31/1991"], None),
+        (["01/02/90", "31/01/1990"], "%m/%d/%y"),
+    ],
+)
+def test_a_column_is_not_read_in_two_orders(jsonl, documents, written, date_format):
+    with pytest.raises(mwe.MweError, match=r"line \d: .*31"):
+        documents(jsonl([{"date": each, "text": "a"} for each in written]), date_format=date_format)
+
+
+def test_a_pattern_settles_the_order_of_dates_with_full_years():
+    assert parse_date("01/02/1990", "%m/%d/%y") == "1990-01-02"
+
+
+def test_a_year_of_two_digits_is_never_in_the_future():
+    today = date.today()
+    later = today + timedelta(days=1 + ((today.month, today.day) == (2, 28)))
+    assert parse_date(f"{today:%d.%m.%y}", "%d.%m.%y") == today.isoformat()
+    assert parse_date(f"{later:%d.%m.%y}", "%d.%m.%y") == f"{later.year - 100}-{later:%m-%d}"
+
+
+@pytest.mark.parametrize(
+    ("lang", "written", "iso"),
+    [
+        ("de", "12. März 1998", "1998-03-12"),
+        ("de", "Montag, 5. Okt. 1998", "1998-10-05"),
+        ("de", "Dezember 1850", "1850-12"),
+        ("de", "January 31, 1990", "1990-01-31"),
+        ("fr", "1er août 1789", "1789-08-01"),
+        ("es", "3 de enero de 1900", "1900-01-03"),
+        ("ru", "12 марта 1917 г.", "1917-03-12"),
+        ("hu", "1956. október 23.", "1956-10-23"),
+        ("cs", "17. listopadu 1989", "1989-11-17"),
+        ("hr", "17. listopada 1989.", "1989-10-17"),
+    ],
+)
+def test_months_are_named_in_the_corpus_language(lang, written, iso):
+    assert parse_date(written, lang=lang) == iso
+
+
+@pytest.mark.parametrize("written", ["gestern", "12. März", "12. März 98", "Montag 1998"])
+def test_a_date_in_words_needs_its_month_and_year(written):
+    with pytest.raises(mwe.MweError, match="is not a date"):
+        parse_date(written, lang="de")

@@ -19,7 +19,7 @@ def hits(jsonl, tmp_path, blank):
 
     def find(target, text, **options):
         [shard] = mwe.annotate(jsonl([text]), tmp_path / "store", **options).shards
-        lines = TargetFinder.compile([target], blank.tokenizer)(Words.of(shard.load())).lines()
+        lines = TargetFinder.compile([target], [blank.tokenizer])(Words.of(shard.load())).lines()
         return list(zip(lines["start"], lines["end"], strict=True))
 
     return find
@@ -100,3 +100,11 @@ def test_archives_past_the_limit_are_refused(tmp_path, monkeypatch, documents, b
     for name in ("a.xlsx", "a.spacy"):
         with pytest.raises(mwe.MweError, match="decompressed, has more than 10,000 bytes"):
             documents(tmp_path / name)
+
+
+def test_too_many_usages_or_periods_are_refused(jsonl):
+    path = jsonl([{"text": "red tape", "date": date} for date in ("1900-01-01", "2000-01-01")])
+    with pytest.raises(mwe.MweError, match="usages must be at most 20, not 21"):
+        mwe.trace(path, targets="red tape", usages=21)
+    with pytest.raises(mwe.MweError, match=r"would make 36,525 .* the limit is 20,000"):
+        mwe.trace(path, targets="red tape", period="1d")

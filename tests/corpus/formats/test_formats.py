@@ -124,7 +124,7 @@ def test_cells_are_read_untouched(saved, documents, name, content, texts):
     ],
 )
 def test_encodings_are_recognised(saved, documents, encoding, text):
-    assert documents(saved("a.txt", text, encoding)) == [("a", None, text)]
+    assert documents(saved("a.txt", text, encoding), lang="xx") == [("a", None, text)]
 
 
 def test_damaged_utf8_is_not_taken_for_a_code_page(tmp_path, documents):

@@ -1,7 +1,7 @@
 import pytest
 
 import mwe_components as mwe
-from mwe_components.corpus.formats import token_lines
+from mwe_components.corpus.formats import token_lines, vertical_columns
 
 CWB = """\
 <?xml version="1.0"?>
@@ -103,3 +103,38 @@ def test_a_last_cell_may_be_empty(tmp_path):
     path.write_text("dogs\tNNS\tdog\nbarked\tVBD\t\nbirds\tNNS\tbird\t \n")
     [doc] = mwe.read(path, columns="word,tag,lemma")
     assert [token.lemma_ for token in doc] == ["dog", "bark", "bird"]
+
+
+def test_any_dated_element_is_a_document(saved, documents):
+    lines = ['<doc id="d" year="1990">', "one", '<u date="1990-05-06">', "two", "</u>", "<s>"]
+    lines += ['<ne date="1066">', "three", "</ne>", "</s>", "</doc>", '<letter id="l" year="1991">']
+    assert documents(saved("a.vert", "\n".join([*lines, "four", "</letter>"]))) == [
+        ("d", "1990", "one"),
+        ("d:2", "1990-05-06", "two"),
+        ("d:3", "1990", "three"),
+        ("l", "1991", "four"),
+    ]
+
+
+def test_columns_that_look_alike_get_a_message(saved):
+    path = saved("a.vrt", "<text>\nthe\tthe\tthe\nsteppe\tstep\tstair\n</text>\n")
+    with pytest.raises(mwe.MweError, match=r"columns 2 and 3 both look like lemmas.*--columns"):
+        list(mwe.read(path))
+    assert next(mwe.read(path, columns="word,norm,lemma"))[1].lemma_ == "stair"
+
+
+@pytest.mark.parametrize(
+    ("tags", "classes"),
+    [
+        ("IN DT JJ NN", "ADP DET ADJ NOUN"),
+        ("PRP AT0 AJ0 NN1-VVB", "ADP DET ADJ NOUN"),
+        ("II AT JJ NN", "ADP DET ADJ NOUN"),
+        ("APPR ART ADJA NN", ""),
+    ],
+)
+def test_only_a_known_tag_set_gives_word_classes(saved, caplog, tags, classes):
+    vertical_columns._warn_of_unknown_tags.cache_clear()
+    lines = map("\t".join, zip(["in", "the", "cold", "war"], tags.split(), strict=True))
+    [doc] = mwe.read(saved("a.vrt", "\n".join(lines)))
+    assert " ".join(token.pos_ for token in doc).strip() == classes
+    assert ("tags in column 2 are not" in caplog.text) == (not classes)

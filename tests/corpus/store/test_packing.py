@@ -48,7 +48,7 @@ def test_another_release_folds_for_itself(blank, monkeypatch):
     tokens = Tokens.from_docs([blank("Red")])
     stale = replace(tokens.types, forms=Column.of(["stale"]))
     data = packing.pack(replace(tokens, known_types=stale))
-    monkeypatch.setattr(packing, "__version__", "99")
+    monkeypatch.setattr(packing, "RULES", "99")
     assert packing.unpack(data, "en").types.forms.to_list() == ["red"]
 
 

@@ -10,10 +10,24 @@ from mwe_components.corpus.formats.rows import Text
 from mwe_components.corpus.tokenize import chunks
 from mwe_components.corpus.tokenize.batches import Batch
 from mwe_components.corpus.tokenize.chunks import ChunkTokenizer
-from mwe_components.corpus.tokenize.splitting import bounded
+from mwe_components.corpus.tokenize.splitting import bounded, tokenize
+from mwe_components.corpus.tokenize.typography import edits_for
 
 GLUE = [" ", " ", " ", " ", "", "", "", "\n", "  ", "\n\n", " \n", "\t", "\xa0", " \u2003", "\x1f"]
-PIECES = [*".,:;()-'\"!?/8<>*_=oOvVDPpsx3\x00", "...", "Africa", "can't", "e.g.", "é", "1.5km"]
+MARKUP = [
+    "<b>",
+    "</i>",
+    '<a href="a b">',
+    "<br />",
+    "&nbsp;",
+    "&amp;",
+    "[1]",
+    "²",
+    "\u200b",
+    "\xad",
+]
+PIECES = [*MARKUP, "govern-", "ment", "—", "ST.", "e\u0301", "😀", "www.a.b"]
+PIECES += [*".,:;()-'\"!?/8<>*_=oOvVDPpsx3\x00", "...", "Africa", "can't", "e.g.", "é", "1.5km"]
 
 
 def odd_texts(nlp, count):
@@ -35,13 +49,20 @@ def odd_texts(nlp, count):
 def assert_same_as_spacy(nlp, fast, texts):
     tokens = fast(Batch.of([Text(text, Document()) for text in texts]), nlp.lang)
     found = list(zip(tokens.orth.to_list(), tokens.spaces, tokens.sentence_starts, strict=True))
-    for doc, start, end in zip(nlp.pipe(texts), tokens.bounds, tokens.bounds[1:], strict=False):
-        assert found[start:end] == [(t.text, bool(t.whitespace_), t.is_sent_start) for t in doc]
+    for text, start, end in zip(texts, tokens.bounds, tokens.bounds[1:], strict=False):
+        doc = tokenize(nlp.tokenizer, text)
+        assert [each[:2] for each in found[start:end]] == [
+            (t.text, t.whitespace_ == " ") for t in doc
+        ]
+        if not list(edits_for(text, nlp.lang, nlp.tokenizer.rules)):
+            assert found[start:end] == [
+                (t.text, t.whitespace_ == " ", t.is_sent_start) for t in nlp(text)
+            ]
     assert tokens.texts(tokens.bounds[:-1], tokens.bounds[1:]).to_pylist() == texts
 
 
 @pytest.mark.parametrize("lang", ["en", "es", "hu", "de"])
-def test_tokens_and_sentences_are_spacys_own(lang):
+def test_tokens_are_those_of_one_text_and_without_edits_spacys_own(lang):
     nlp = spacy.blank(lang)
     nlp.add_pipe("sentencizer")
     fast, texts = ChunkTokenizer(nlp.tokenizer), odd_texts(nlp, 4000)

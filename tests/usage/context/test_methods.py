@@ -14,7 +14,7 @@ from mwe_components.usage.features import Bag, Features
 def contexts(blank, words_of):
     def around(*texts, target="red tape", window=2):
         return Contexts.around(
-            TargetFinder.compile([target], blank.tokenizer)(words_of(*texts)), window
+            TargetFinder.compile([target], [blank.tokenizer])(words_of(*texts)), window
         )
 
     return around

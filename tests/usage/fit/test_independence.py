@@ -8,7 +8,7 @@ from mwe_components.usage.fit.independence import in_headings, originals
 
 @pytest.fixture
 def matches(blank, words_of):
-    return lambda *texts: TargetFinder.compile(["red tape"], blank.tokenizer)(words_of(*texts))
+    return lambda *texts: TargetFinder.compile(["red tape"], [blank.tokenizer])(words_of(*texts))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import simplemma
 
 from ....errors import MweError
 from ....semantics.embedding import unit
@@ -14,28 +13,15 @@ from ..lexical import lexical_features
 from .files import EncoderFiles
 
 ENGLISH, MULTILINGUAL = "distilbert/distilbert-base-uncased", "FacebookAI/xlm-roberta-base"
-_ENGLISH_SHARE = 0.7  # of the words. An English dictionary has up to half of a French text
-_SHORTEST_JUDGED = 200  # characters
 
 
-def _choose_encoder(settings: TraceSettings, lang: str, text: str) -> TraceSettings:
+def _choose_encoder(settings: TraceSettings, lang: str) -> TraceSettings:
     """Download the encoder once, before the workers need it, and keep to its present commit."""
     name = settings.encoder or (ENGLISH if lang == "en" else MULTILINGUAL)
     if lang != "en" and name.partition("@")[0] in (ENGLISH, ENGLISH.partition("/")[2]):
         raise MweError(f"{name} knows only English, not {lang}. Leave out --encoder.")
-    if text and not settings.encoder and lang == "en":
-        _check_english(text)
     files = EncoderFiles.get(name)
     return replace(settings, encoder=files.name, layer=files.layer_for(settings.layer))
-
-
-def _check_english(text: str) -> None:
-    """English is only the default language, and its encoder would misread any other."""
-    if len(text) > _SHORTEST_JUDGED and simplemma.in_target_language(text, "en") < _ENGLISH_SHARE:
-        raise MweError(
-            "The corpus does not look English. Read it again with its language, such as "
-            "--lang de. If it is English all the same, give --lang en."
-        )
 
 
 def _encoder_features(contexts: Contexts, settings: TraceSettings) -> Features:

@@ -23,7 +23,8 @@ def gpu_providers() -> list[str]:
 def start_session(model: bytes | Path) -> Any:
     """Load a graph onto a GPU if there is one. A worker process uses one thread."""
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
+    threads = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()  # "2,1" is nested
+    options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
     return onnxruntime.InferenceSession(
         model,
         options,

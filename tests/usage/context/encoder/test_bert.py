@@ -1,14 +1,17 @@
 """The graph that is built from safetensors weights, against the model's formulas in NumPy."""
 
+import shutil
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from huggingface_hub import try_to_load_from_cache
 from scipy.special import erf, softmax
 
 import mwe_components as mwe
-from mwe_components.usage.context.encoder import bert
+from mwe_components.usage.context.encoder import bert, features
 from mwe_components.usage.context.encoder.encoder import PROJECTIONS, Encoder
 from mwe_components.usage.context.encoder.files import EncoderFiles
 
@@ -165,9 +168,8 @@ def test_the_english_encoder_finds_an_emergence_and_tags_alike(real_encoder, eme
 def test_the_english_encoder_does_not_get_other_text_by_default():
     text = "Der Minister war nicht im Stande, seine Pläne gegen die Mehrheit durchzusetzen."
     rows = pd.DataFrame({"text": [text] * 9, "date": range(1900, 1909)})
-    with pytest.raises(mwe.MweError, match=r"not look English.* --lang de"):
-        mwe.trace(rows, targets=["im Stande"], jobs=1)
-    assert len(mwe.trace(rows, targets=["im Stande"], jobs=1, lang="en").verdicts) == 1
+    settings = mwe.trace(rows, targets=["im Stande"], jobs=1).record["settings"]
+    assert settings["encoder"].startswith("FacebookAI/xlm-roberta-base")
 
 
 def test_the_projections_that_saved_models_rely_on_are_unchanged():
@@ -176,3 +178,13 @@ def test_the_projections_that_saved_models_rely_on_are_unchanged():
         "distilbert-base-uncased-8cf86ac8-layer-5": 4086200241,
         "xlm-roberta-base-00bc938b-layer-9": 835797933,
     }
+
+
+@pytest.mark.parametrize("threads", ["2,1", "", "many"])
+def test_any_setting_of_openmp_threads_is_accepted(monkeypatch, tmp_path, threads):
+    # A copy, since an encoder that is loaded already would not read the setting.
+    folder = Path(try_to_load_from_cache(features.ENGLISH, "config.json")).parent
+    copy = shutil.copytree(folder, tmp_path / "encoder")
+    monkeypatch.setenv("OMP_NUM_THREADS", threads)
+    rows = pd.DataFrame({"text": ["they cut red tape"], "date": 1990})
+    assert len(mwe.trace(rows, targets="red tape", encoder=copy, jobs=1).verdicts) == 1

@@ -1,0 +1,54 @@
+"""Reading results back, which a spreadsheet may have changed in the meantime."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from ..arrays.arrow import bytes_of
+from ..corpus.files.ownership import checksum, checksum_of
+from ..errors import MweError
+from .csv_files import TEXT_COLUMNS, read_csv
+
+logger = logging.getLogger(__name__)
+
+
+def describe_tables(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
+    """Give, for a record, a checksum of each column of text, however its file is laid out."""
+    return {"columns": {name: _checksums(table, TEXT_COLUMNS) for name, table in tables.items()}}
+
+
+def read_saved(folder: Path, name: str, record: Mapping[str, Any]) -> pd.DataFrame:
+    """Read a table. It may have gained columns, but its rows, dates and words must be as saved.
+
+    Only the candidates, which have no dates, may be pruned.
+    """
+    path = folder / f"{name}.csv"
+    if not path.is_file() or checksum(path) == record["checksums"].get(path.name):
+        return read_csv(path)
+    advice = "Restore it, or run the job again. Of the results, edit only the names in usages.csv."
+    try:
+        table = read_csv(path)
+    except MweError as error:
+        raise MweError(f"{path} was edited, and can no longer be read. {advice}") from error
+    if name == "candidates" and "expression" in table:
+        logger.warning(f"{path} was edited. The {len(table):,} rows that it has now are used.")
+        return table
+    saved = record.get("columns", {}).get(name, {"expression": None})
+    found = _checksums(table, saved)
+    if changed := [column for column in saved if found.get(column, "") != saved[column]]:
+        what = "its rows" if "expression" in changed else f"its column {changed[0]}"
+        raise MweError(f"{path} was edited, perhaps by a spreadsheet, in {what}. {advice}")
+    return table
+
+
+def _checksums(table: pd.DataFrame, columns: Iterable[str]) -> dict[str, str]:
+    return {name: _checksum(table[name]) for name in columns if name in table}
+
+
+def _checksum(column: pd.Series) -> str:
+    cells = pa.chunked_array(pa.array(column.astype("string").fillna(""), pa.large_string()))
+    return checksum_of(bytes_of(chunk)[0].tobytes() for chunk in cells.chunks)
