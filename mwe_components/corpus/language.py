@@ -17,7 +17,7 @@ from .formats.token_lines import Lines
 logger = logging.getLogger(__name__)
 
 DEFAULT = "en"
-_DOCUMENTS, _CHARACTERS = 200, 1000  # from the middle of each document
+_DOCUMENTS, _CHARACTERS = 100, 500  # from the middle of each document
 _NO_TEXT = regex.compile(r"<[^<>]*>|&#?\w+;|[^\p{L}\p{M}\p{P}]+")
 _CODES = {"iw": "he", "no": "nb", "zh-Hant": "zh", "bs": "hr", "ms": "id"}  # CLD2's, and spaCy's
 

@@ -10,8 +10,8 @@ TYPES_REMEMBERED = 1 << 18
 
 # Patterns for what may stand in a text without being part of its words.
 TAG = (
-    r"<!--[^<>]*-->|</?[A-Za-z][\w:-]*"
-    r"""(?:[ \t\r\n]+[\w:-]+ *= *(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*[ \t\r\n]*/?>"""
+    r"<!--[^<>]*-->|</?[A-Za-z][A-Za-z0-9_:-]*"
+    r"""(?:[ \t\r\n]+[A-Za-z0-9_:-]+ *= *(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*[ \t\r\n]*/?>"""
 )
 ENTITY = r"&(?:amp;)*#?[0-9A-Za-z]{1,31};"
 INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\x00-\x08\x0e-\x1b\x7f]"

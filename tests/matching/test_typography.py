@@ -68,7 +68,7 @@ def test_the_saved_pipeline_finds_the_same(rows, tmp_path):
         ("de", "in Massen", ["in Massen", "IN MASSEN"], ["in Maßen"]),
         ("de", "{alt} {Haus}", ["ALTE HÄUSER", "alte Haͤuſer", "alte Häu⸗\nser"], []),
         ("fr", "état de droit", ["l'État de droit", "L'ETAT DE DROIT"], []),
-        ("fr", "couple franco-allemand", ["couple franco-\nallemand"], []),
+        ("fr", "bien être", ["bien-\nêtre"], []),
         ("tr", "ılık su", ["ILIK SU", "Ilık su"], ["İLİK SU", "ilik su"]),
         ("tr", "{ışık} yılı", ["IŞIKLAR YILI"], []),
         ("el", "ο λόγος", ["Ο ΛΟΓΟΣ", "Ο ΛΌΓΟΣ", "ο λόγοσ"], []),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import cast
 
 import spacy
 from spacy.language import Language
@@ -80,7 +81,7 @@ def make_doc(nlp: Language, text: Text) -> Doc:
 def annotate_texts(nlp: Language, batch: Batch) -> Tokens:
     """Run a pipeline over a batch of texts."""
     if is_plain(nlp):
-        return _chunk_tokenizer(nlp.tokenizer, threading.get_ident())(batch, nlp.lang or "xx")
+        return _chunk_tokenizer(nlp, threading.get_ident())(batch, nlp.lang or "xx")
     texts = list(map(Text, batch.texts.to_pylist(), batch.documents))
     # A parser's memory grows with the text in a batch, so a long document goes in passages.
     cuts = [passages(text.text) for text in texts]
@@ -115,6 +116,6 @@ def _joined(whole: Document, parts: Sequence[str], annotated: Sequence[Document]
 
 
 @lru_cache(32)
-def _chunk_tokenizer(tokenizer: Tokenizer, thread: int) -> ChunkTokenizer:
+def _chunk_tokenizer(nlp: Language, thread: int) -> ChunkTokenizer:
     """Keep one for each thread, since it remembers chunks and a Dask worker may have several."""
-    return ChunkTokenizer(tokenizer)
+    return ChunkTokenizer(cast(Tokenizer, nlp.tokenizer), is_stock=nlp.path is None)

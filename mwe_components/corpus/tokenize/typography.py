@@ -39,8 +39,8 @@ _APART = [
 ]
 _RULES = {
     "address": r"(?:https?://|www\.)[^\s<>\"]+(*SKIP)(*FAIL)",
-    "line_end": rf"(?<=(?P<before>{_LETTERS})){LINE_END_BREAK}(?=(?P<after>{_LETTERS}))",
-    "seam": rf"(?<=(?P<before>{_LETTERS}))(?:\u200b|</?(?!br|p>)\w+>)(?=(?P<after>{_LETTERS}))",
+    "line_end": rf"(?={LINE_END_BREAK})(?<=(?P<before>{_LETTERS})){LINE_END_BREAK}(?=(?P<after>{_LETTERS}))",
+    "seam": rf"(?=[\u200b<])(?<=(?P<before>{_LETTERS}))(?:\u200b|</?(?!br|p>)\w+>)(?=(?P<after>{_LETTERS}))",
     "hidden": rf"(?<=[\p{{L}}\p{{M}}]){INVISIBLE}+(?=\p{{L}})",
     "entity": ENTITY,
     "apart": "|".join(_APART),

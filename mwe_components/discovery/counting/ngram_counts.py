@@ -9,7 +9,7 @@ surveys the n-grams that turned out to be frequent.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -95,8 +95,8 @@ def _survey(length: int, max_length: int, size: int, stride: int, part: StreamFi
     """Survey one shard's frequent n-grams, and leave their places for the next length."""
     saved, stem = part.load(), part.stem
     starts, keys = _occurrences(length, size, saved, stem)
-    frequent, counts = np.load(stem.with_name(f"frequent-{length}.npy"))
-    rows = pd.Index(frequent).get_indexer(keys)
+    frequent, counts = _frequent(stem.with_name(f"frequent-{length}.npy"))
+    rows = frequent.get_indexer(keys)
     kept = np.flatnonzero(rows >= 0)
     starts, rows = starts.take(kept), rows.take(kept).astype(np.int32)
     if length < max_length:
@@ -106,6 +106,12 @@ def _survey(length: int, max_length: int, size: int, stride: int, part: StreamFi
     noting[-part.offset % stride :: stride] = True
     members = [starts + offset for offset in range(length)]
     return ShardSurvey.of(part, saved, rows, members, counts, noting)
+
+
+@lru_cache(1)  # so that a worker builds the hash table once, and not for each shard
+def _frequent(path: Path) -> tuple[pd.Index, Ints]:
+    keys, counts = np.load(path)
+    return pd.Index(keys), counts
 
 
 def _weakest_split(levels: Sequence[_Level], size: int, gaps: int) -> Contingency:

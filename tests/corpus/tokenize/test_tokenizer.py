@@ -10,6 +10,7 @@ from mwe_components.corpus.formats.rows import Text
 from mwe_components.corpus.tokenize import chunks
 from mwe_components.corpus.tokenize.batches import Batch
 from mwe_components.corpus.tokenize.chunks import ChunkTokenizer
+from mwe_components.corpus.tokenize.outlines import LANGUAGES
 from mwe_components.corpus.tokenize.splitting import bounded, tokenize
 from mwe_components.corpus.tokenize.typography import edits_for
 
@@ -65,9 +66,23 @@ def assert_same_as_spacy(nlp, fast, texts):
 def test_tokens_are_those_of_one_text_and_without_edits_spacys_own(lang):
     nlp = spacy.blank(lang)
     nlp.add_pipe("sentencizer")
-    fast, texts = ChunkTokenizer(nlp.tokenizer), odd_texts(nlp, 4000)
+    fast, texts = ChunkTokenizer(nlp.tokenizer, is_stock=True), odd_texts(nlp, 4000)
     assert_same_as_spacy(nlp, fast, texts[:2000])
     assert_same_as_spacy(nlp, fast, texts[1000:])
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_outlines_change_no_token(lang):
+    nlp, rng = spacy.blank(lang), random.Random(0)
+    words = [*nlp.Defaults.stop_words, *nlp.tokenizer.rules, "tape", "Rope", "UNO", "mbar", "com"]
+    words += ["".join(rng.choices(string.ascii_lowercase, k=4)) for _ in range(300)]
+    marks = [*".,:;-'’/()\"$%5", "'s", "--", "...", "é", "ß", "’n", "", " ", " ", " "]
+    pieces = (
+        rng.choice(marks) + rng.choice([str, str.title])(rng.choice(words)) for _ in range(9000)
+    )
+    batch = Batch.of([Text("".join(pieces), Document())])
+    plain, outlined = (ChunkTokenizer(nlp.tokenizer, is_stock=each) for each in (False, True))
+    assert outlined(batch, lang).orth.to_list() == plain(batch, lang).orth.to_list()
 
 
 def test_a_full_cache_starts_again(blank, monkeypatch):
