@@ -22,7 +22,7 @@ directories: [corpus, pipelines, packages]
 
 workflows:
   all: [export, annotate, discover, trace, report, tag]
-  ship: [source, score, package]
+  ship: [report, source, score, package]
   components: [export, assemble, mark, train]
 
 # weasel joins a list item that is a bare variable to the next item, if that starts with one.
@@ -59,15 +59,15 @@ commands:
         python -m mwe_components trace "${vars.store}" -o "${vars.results}"
         --targets "${vars.targets}" --diagnostics --config configs/settings.cfg
     deps: ["${vars.store}", configs/settings.cfg, "${vars.targets}"]
-    # Not usages.csv: renaming a usage there must not cause a refit.
+    # Neither usages.csv nor model.json: renaming a usage must not cause a refit.
     outputs:
       - "${vars.results}/verdicts.csv"
       - "${vars.results}/timeline.csv"
       - "${vars.results}/occurrences.csv"
-      - "${vars.results}/pipeline"
+      - "${vars.results}/pipeline/mwe_usage/model.npz"
 
   - name: report
-    help: Write the page, the workbook and the figures
+    help: Write the page, the workbook and the figures, and name the pipeline's usages
     script:
       - python -m mwe_components report "${vars.results}"
     deps:
@@ -100,7 +100,7 @@ commands:
       - >-
         python -m spacy assemble "configs/${vars.tagger}.cfg" pipelines/tagger
         --paths.fitted "${vars.results}/pipeline"
-    deps: ["configs/${vars.tagger}.cfg", "${vars.results}/pipeline", "${vars.results}/usages.csv"]
+    deps: ["configs/${vars.tagger}.cfg", "${vars.results}/pipeline"]
     outputs: [pipelines/tagger]
 
   - name: score

@@ -1,4 +1,5 @@
-"""Check scores against UCS, and tokens against spaCy: `python benchmarks/exactness.py DATA`."""
+"""Check scores against UCS, and the bulk tokenizer against the plain one:
+`python benchmarks/exactness.py DATA`."""
 
 import sys
 from pathlib import Path
@@ -27,15 +28,17 @@ def check_scores(path):
 
 
 def check_tokens(path):
-    nlp, attributes = spacy.blank("en"), ["ORTH", "SPACY", "SENT_START"]
-    sentencizer = nlp.add_pipe("sentencizer")
+    attributes = ["ORTH", "SPACY"]
     tokens = different = 0
     with TemporaryDirectory() as store:
-        stored = mwe.annotate(path, store).docs(nlp.vocab)
-        for ours, theirs in zip(stored, map(sentencizer, mwe.read(path, nlp)), strict=True):
+        store = mwe.annotate(path, store)
+        nlp = spacy.blank(store.lang)
+        for ours, theirs in zip(store.docs(nlp.vocab), mwe.read(path, nlp), strict=True):
             tokens += len(theirs)
             different += not np.array_equal(ours.to_array(attributes), theirs.to_array(attributes))
-    print(f"{path.name}: {different} documents differ from spaCy's, over {tokens:,} tokens")
+    print(
+        f"{path.name}: {different} documents differ when split one by one, over {tokens:,} tokens"
+    )
 
 
 if __name__ == "__main__":

@@ -60,8 +60,9 @@ def tag(
         raise MweError(f"{output}: the name should end in one of {', '.join(FORMATS)}.")
     form, record_name = FORMATS[output.suffix.lower()], f"{output.name}.json"
     name = str(pipeline)
-    if Path(pipeline, "trace.json").exists():
-        nlp = load_named(Path(pipeline))
+    results = Path(pipeline).parent if Path(pipeline).name == "pipeline" else Path(pipeline)
+    if (results / "trace.json").exists():
+        nlp = load_named(results)
     else:
         nlp = load_pipeline.__wrapped__(name, options.get("lang"))
     inputs = Reading.of(source, options | {"lang": nlp.lang}).inputs

@@ -30,9 +30,9 @@ def dispersion(counts: Ints, documents: Ints, sizes: Ints) -> Floats:
     share of the `sizes`.
     """
     distinct, repeats = np.unique(sizes, return_counts=True)
-    misses = 1 - distinct / sizes.sum()
+    misses = np.log(np.maximum(1 - distinct / sizes.sum(), np.finfo(float).tiny))
     frequencies, rows = np.unique(counts, return_inverse=True)
-    reached = np.array([repeats @ (1 - misses**count) for count in frequencies.tolist()])
+    reached = np.array([repeats @ (1 - np.exp(misses * count)) for count in frequencies.tolist()])
     return np.minimum(documents / reached[rows], 1)
 
 

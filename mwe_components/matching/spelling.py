@@ -50,6 +50,8 @@ def _decoded(entity: str) -> str:
 
 def standard(token: str) -> str:
     """Return the visible token in standard characters: no long s, ligature or curly apostrophe."""
+    if token.isascii() and token.isalnum():
+        return token
     text = visible(token).translate(_LOOK_ALIKES)
     return normalize("NFKC", text) if any(map(str.isalnum, text)) else text
 

@@ -101,7 +101,7 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
         _contexts_moved(change, evidence, contexts[tested], method, seed),
         _graded_change(evidence),
         _lines(rows, classifier, features, counted, prepared),
-        *_by_period(sample, posteriors, counted, prepared.weights, periods),
+        *_by_period(sample, posteriors, counted, prepared.weights, mixture.shares[:, :, 0]),
         keywords(contexts, words, weighted),
         [
             portrait(contexts, words, features.syntax, own, weighted.sum(axis=1) - own)
@@ -140,15 +140,20 @@ def _lines(
 
 
 def _by_period(
-    sample: Sample, posteriors: Floats, counted: Bools, evidence: Floats, periods: Periods
+    sample: Sample, posteriors: Floats, counted: Bools, evidence: Floats, pooled: Floats
 ) -> tuple[pd.DataFrame, Floats, Floats]:
-    """Return the totals without the accidental share of the sample, the shares and the sizes."""
+    """Return the totals without the accidental share of the sample, the shares and the sizes.
+
+    A period of which the sample has nothing gets the model's `pooled` shares.
+    """
     rows, totals = sample.rows, sample.totals
-    by_period = summing(rows["period"].to_numpy(), periods.count + 1)[totals.index]
+    by_period = summing(rows["period"].to_numpy(), len(pooled))[totals.index]
     weights = rows["weight"].to_numpy() * np.where(counted, 1, 1e-9)
     mass = by_period @ (posteriors * weights[:, None])
+    sampled = by_period @ rows["weight"].to_numpy()
+    mass[sampled == 0] = pooled[totals.index][sampled == 0]
     if not counted.all():
-        kept = mass.sum(axis=1) / (by_period @ rows["weight"].to_numpy())
+        kept = mass.sum(axis=1) / np.where(sampled == 0, 1, sampled)
         totals = totals.mul(kept, axis=0).round().astype(np.int64)
     return totals, mass / mass.sum(axis=1, keepdims=True), by_period @ evidence
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import mwe_components as mwe
@@ -22,3 +23,13 @@ def test_undated_documents_are_left_out_and_counted(jsonl, red_tape, caplog):
     assert len(result.occurrences) == len(red_tape)
     assert "Left out 1 of 181 documents" in caplog.text
     assert "'blue tape'" in caplog.text
+
+
+def test_periods_that_the_sample_misses_have_shares(red_tape):
+    rows = pd.DataFrame(red_tape).assign(
+        date=[f"{1940 + n // 12}-{n % 12 + 1:02}" for n in range(180)]
+    )
+    options = {"period": "1m", "max_per_year": 6, "usages": 2, "method": "lexical"}
+    timeline = mwe.trace(rows, targets="red tape", **options).timeline
+    assert timeline.groupby("period")["share"].sum().tolist() == pytest.approx([1] * 180)
+    assert timeline[["share_low", "share_high"]].notna().all(axis=None)

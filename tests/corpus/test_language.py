@@ -40,3 +40,10 @@ def test_tokenised_japanese_needs_no_tokenizer(saved, tmp_path):
     _, traced = mwe.run(path, tmp_path / "out", targets="気 を", method="lexical", min_count=1)
     assert traced.record["corpus"]["lang"] == "ja" and len(traced.occurrences) == 1
     assert mwe.tag(tmp_path / "out", path, tmp_path / "tags.csv") == 1
+
+
+def test_korean_needs_no_library(jsonl):
+    lines = mwe.concordance(
+        jsonl(["정부는 불필요한 규제를 줄이겠다고 약속했다."]), "불필요한 규제를"
+    )
+    assert len(lines) == 1

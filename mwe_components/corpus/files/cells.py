@@ -157,17 +157,16 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
 def _has_bare_quotes(head: list[str], header: str | None, separator: str) -> bool:
     """Tell a script's or a concordancer's export, in which a quotation mark is only text.
 
-    A spreadsheet quotes whole cells. Those may hold line breaks, but then they do not leave each
-    line with just the header's number of cells.
+    A spreadsheet quotes whole cells. Those may hold line breaks, but then their first and last
+    lines do not both have the header's number of cells.
     """
     if separator != "\t":
         return False
     if '"' in _QUOTED_CELL.sub("", "".join(head)):
         return True
-    rows = [line for line in head[head.index(header) :] if line.strip()] if header else []
-    regular = len({line.count("\t") for line in rows}) == 1 and "\t" in rows[0]
-    cells = (cell for line in rows for cell in line.split("\t"))
-    return regular and any(cell.count('"') % 2 for cell in cells)
+    unclosed = [line for line in head if any(cell.count('"') % 2 for cell in line.split("\t"))]
+    tabs = (header or "").count("\t")
+    return tabs > 0 and {line.count("\t") for line in unclosed} == {tabs}
 
 
 def _head(lines: Iterator[str]) -> list[str]:

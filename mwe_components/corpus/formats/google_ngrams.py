@@ -21,7 +21,7 @@ _TAGGED = re.compile(
 
 def is_google_ngrams(start: bytes) -> bool:
     """Recognise the format, which has no header, by a file's first line."""
-    line = start.decode("utf-8-sig", "ignore").partition("\n")[0]
+    line = start.splitlines()[0].decode("utf-8-sig", "ignore")
     return bool(re.match(r"[^\t]+(?:\t\d{4}(?:\t\d+){2,3}\s*$|\t\d{4},\d+,\d+)", line))
 
 

@@ -1,5 +1,6 @@
 """Reading the rows of spreadsheets, Parquet files and DataFrames."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, product
 from pathlib import Path
@@ -33,6 +34,7 @@ def is_table(path: Path, settings: CorpusSettings) -> bool:
     with open_text(path, settings.encoding) as file:
         lines = file.read(_HEADER_CHARACTERS).split("\n")[:TITLE_ROWS]
     rows = [set(map(column_key, line.split("\t"))) for line in lines if "\t" in line]
+    rows.append(set(map(column_key, re.split("[,;]", lines[0]))))
     # A word on a line of prose that is indented with a tab is no header.
     headers = [row for row in rows if len(row - {""}) > 1]
     return any({*map(column_key, each)} <= row for row in headers for each in _layouts(settings))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
+from statistics import mode
 
 from ...settings import CorpusSettings
 from ..files.opening import open_text
@@ -39,8 +40,11 @@ def read_word_lemma_tag(
     with open_text(path, settings.encoding) as file:
         chunks = (_START.sub(r"<text \1>", chunk) for chunk in chunks_of(file, bool))
         first = _HEADER.sub(lambda header: "\n" * header[0].count("\n"), next(chunks, ""))
-        width = max((line.count("\t") + 1 for line in first[:10_000].split("\n")), default=3)
-        layout = Layout(parse_vertical, (*"_" * (width - 3), "FORM", "LEMMA", "XPOS"), "CLAWS7")
+        rows = [line.split("\t") for line in first[:10_000].split("\n") if "\t" in line] or [[]]
+        numbers = mode(len(list(takewhile(str.isdecimal, cells))) for cells in rows)
+        columns = [*"_" * numbers, "FORM", "LEMMA", "XPOS"]
+        columns += "_" * (mode(len(list(filter(None, cells))) for cells in rows) - len(columns))
+        layout = Layout(parse_vertical, tuple(columns), "CLAWS7")
         texts = split_documents(
             path, layout, chain([first], chunks), heads, re.compile("\t").search
         )

@@ -27,6 +27,8 @@ from .splitting import both_ways, has_rules, passages, tokenize
 @lru_cache(4)
 def load_pipeline(model: str | None, lang: str | None) -> Language:
     """Load a pipeline by name or path, once in each process. Without a name it is blank."""
+    if not model and lang in ("ko", "vi"):  # written with spaces, so their libraries are optional
+        return blank_pipeline(lang)
     name = model or f"blank:{lang}"
     try:
         nlp = spacy.load(name)

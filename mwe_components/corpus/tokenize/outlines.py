@@ -4,7 +4,6 @@ spaCy splits "(tape)," just as it splits "(rope),": its rules name a few words, 
 only what kind a character is. Both have the outline "(qqqq),".
 """
 
-from ...matching.spelling import LINE_END_BREAK
 import re
 
 import numpy as np
@@ -14,8 +13,9 @@ from spacy.tokenizer import Tokenizer
 
 from ...arrays import ranges
 from ...arrays.arrow import bytes_of, flags, strings_of
+from ...matching.spelling import LINE_END_BREAK
 
-# The tests show that this holds for spaCy's own rules for these. Others name letters, or parts of words.
+# The tests show that it holds for these. Other languages' rules name letters, or parts of words.
 LANGUAGES = ("en", "de", "nl", "es", "pt", "cs", "xx")
 _SHORTEST_HIDDEN = 3  # letters
 # Markup, separate accents and broken words are read letter by letter.

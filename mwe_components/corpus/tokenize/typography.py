@@ -19,6 +19,7 @@ from ...matching.spelling import (
 )
 
 _LETTERS = r"[\p{L}\p{M}]{1,40}+"
+_BEFORE, _AFTER = rf"(?<=(?P<before>{_LETTERS}))", rf"(?=(?P<after>{_LETTERS}))"
 _PUNCTUATION = r"[^\w\s]{0,5}"
 # Each of these becomes a token of its own.
 _APART = [
@@ -39,17 +40,17 @@ _APART = [
 ]
 _RULES = {
     "address": r"(?:https?://|www\.)[^\s<>\"]+(*SKIP)(*FAIL)",
-    "line_end": rf"(?={LINE_END_BREAK})(?<=(?P<before>{_LETTERS})){LINE_END_BREAK}(?=(?P<after>{_LETTERS}))",
-    "seam": rf"(?=[\u200b<])(?<=(?P<before>{_LETTERS}))(?:\u200b|</?(?!br|p>)\w+>)(?=(?P<after>{_LETTERS}))",
+    "line_end": rf"(?={LINE_END_BREAK}){_BEFORE}{LINE_END_BREAK}{_AFTER}",
+    "seam": rf"(?=[\u200b<]){_BEFORE}(?:\u200b|</?(?!br|p>)\w+>){_AFTER}",
     "hidden": rf"(?<=[\p{{L}}\p{{M}}]){INVISIBLE}+(?=\p{{L}})",
     "entity": ENTITY,
     "apart": "|".join(_APART),
     "decomposed": r"\p{L}[\p{NFC_QC=Maybe}\p{NFC_QC=No}]\p{M}*",
     "capitals": r"\b\p{Lu}++(?:['’]\p{Lu}+\b|(?<=\p{Lu}{2})\.)",
 }
-# The first part passes quickly over the characters at which no rule starts.
+# The first line passes quickly over the characters at which no rule starts.
 _IRREGULAR = regex.compile(
-    r"(?![a-z ][ -~](?<!ht|ww))(?:"
+    r"[a-z ]+(?=[a-z ]{5})(*SKIP)(*FAIL)|(?![a-z ][ -~](?<!ht|ww))(?:"
     + "|".join(f"(?P<{name}>{rule})" for name, rule in _RULES.items())
     + ")"
 )

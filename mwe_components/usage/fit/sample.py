@@ -5,7 +5,7 @@ the sample does not depend on sharding, on the processes, or on what else is tra
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -53,10 +53,12 @@ class Sample:
 
     def by_expression(self) -> Iterator["Sample"]:
         """Split into a sample for each expression that the corpus has, in order of time."""
-        ordered = self.rows.sort_values(["period", "date", "priority"])
+        # Arrow would copy a whole column of text each time that some rows are taken from it.
+        whole = replace(self, rows=self.rows.astype({"expression": object, "usage": object}))
+        ordered = whole.rows.sort_values(["period", "date", "priority"])
         groups = ordered.groupby("expression").indices
         for expression, totals in self.totals.groupby("expression"):
-            part = self[ordered.index.to_numpy()[groups[expression]]]
+            part = whole[ordered.index.to_numpy()[groups[expression]]]
             yield Sample(part.rows, part.contexts, totals.droplevel("expression"))
 
 

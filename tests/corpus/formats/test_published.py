@@ -166,3 +166,13 @@ def test_nested_fields_have_dotted_names(jsonl, tmp_path, documents):
 def test_only_a_spreadsheets_id_loses_its_apostrophe(jsonl, saved, documents):
     assert documents(jsonl([{"id": "'=a", "text": "b"}]))[0][0] == "'=a"
     assert documents(saved("a.csv", "id,text\n'=a,b\n"))[0][0] == "=a"
+
+
+def test_a_text_file_with_a_header_is_a_table(saved, documents):
+    assert documents(saved("a.txt", "date;text\n1990;a, b\n")) == [(None, "1990", "a, b")]
+
+
+def test_quotation_marks_in_an_export_are_text(saved, documents):
+    export = saved("a.tsv", 'left\tmatch\tright\n" so\tred\ttape "\n"a\tb\tc\n\nd\te\tf"\n')
+    assert [text for *_, text in documents(export)] == ['" so red tape "', '"a b c', 'd e f"']
+    assert documents(saved("b.tsv", 'date\ttext\n1990\t"a\nb"\n')) == [(None, "1990", "a\nb")]
