@@ -114,8 +114,7 @@ class _TraceSettings(_Config, total=False):
     usages: int | None
     """How many usages to look for, up to 20. By default chosen from the data."""
     period: str | None
-    """The length of a period, such as 3y, 6m or 7d. By default chosen from the dates. There may be
-    up to 20,000."""
+    """The length of a period, such as 3y, 6m or 7d. By default chosen from the dates."""
     false_discovery_rate: float
     """The highest q-value at which a change is reported."""
     min_effect: float
