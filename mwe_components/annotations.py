@@ -1,9 +1,10 @@
-"""How dates, members and usages sit on a Doc.
+"""How dates, fields, members and usages sit on a Doc.
 
 Everything is plain data in `doc.user_data`, so it survives bytes, pickles, worker processes and
 a `DocBin(store_user_data=True)`.
 """
 
+import datetime
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, repeat
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ USAGES = "mwe_usages"
 WINDOW = 5
 TOKENIZER = "mwe.Tokenizer.v1"
 
+META = "mwe_meta"
 _ID, _DATE, _WEIGHT = "mwe_id", "mwe_date", "mwe_weight"
 # spaCy keys a span's extension values by its offsets alone. So one slot holds the details of all
 # spans with those bounds, as [key, label, expression, members, window, probability] entries.
@@ -40,12 +42,16 @@ class Mark(NamedTuple):
 
 
 class Document(NamedTuple):
-    """What is known about a document besides its tokens."""
+    """What is known about a document besides its tokens.
+
+    `meta` has its other fields. Packed, they cost little on their way to a worker and to disk.
+    """
 
     id: str | None = None
     date: str | None = None
     weight: int = 1
     marks: tuple[Mark, ...] = ()
+    meta: bytes = b""
 
     @classmethod
     def of(cls, doc: Doc) -> "Document":
@@ -53,12 +59,15 @@ class Document(NamedTuple):
         marks = (mark_of(span, key) for key, group in doc.spans.items() for span in group)
         data, name = doc.user_data, _get_id(doc)
         name = None if name is None else str(name)
-        return cls(name, data.get(_DATE), data.get(_WEIGHT, 1), tuple(marks))
+        return cls(
+            name, data.get(_DATE), data.get(_WEIGHT, 1), tuple(marks), pack_meta(meta_of(doc))
+        )
 
     @classmethod
     def from_user_data(cls, data: Mapping[Any, Any]) -> "Document":
         """Invert `user_data`."""
-        return cls(data.get(_ID), data.get(_DATE), data.get(_WEIGHT, 1), tuple(_marks_in(data)))
+        marks, meta = tuple(_marks_in(data)), pack_meta(data.get(META, {}))
+        return cls(data.get(_ID), data.get(_DATE), data.get(_WEIGHT, 1), marks, meta)
 
     @classmethod
     def from_columns(cls, *columns: Iterable[Any]) -> "list[Document]":
@@ -66,7 +75,7 @@ class Document(NamedTuple):
         return list(map(tuple.__new__, repeat(cls), zip(*columns, strict=True)))
 
     def user_data(self) -> dict[Any, Any]:
-        """Return this document as a Doc's `user_data`."""
+        """Return this document as a Doc's `user_data`, without its other fields."""
         data: dict[Any, Any] = {_ID: self.id, _DATE: self.date}
         if self.weight != 1:
             data[_WEIGHT] = self.weight
@@ -75,8 +84,10 @@ class Document(NamedTuple):
         return data
 
     def put_on(self, doc: Doc) -> Doc:
-        """Set the id, date, weight and spans of a Doc."""
+        """Set the id, date, weight, fields and spans of a Doc."""
         doc.user_data.update(self.user_data())
+        if self.meta or meta_of(doc):
+            doc.user_data[META] = unpack_meta(self.meta)
         for mark in self.marks:
             span = doc.char_span(mark.start, mark.end, alignment_mode="expand")
             assert span is not None
@@ -84,6 +95,47 @@ class Document(NamedTuple):
             span.id_ = mark.key
             doc.spans.setdefault(mark.key).append(span)
         return doc
+
+
+def pack_meta(fields: Mapping[str, Any]) -> bytes:
+    """Serialise a document's fields. A value that JSON has no type for becomes text."""
+    if not fields:
+        return b""
+    import msgpack  # every `spacy.blank()` imports this module
+
+    return msgpack.packb(fields, default=plain_value, unicode_errors="replace")
+
+
+def unpack_meta(packed: bytes) -> dict[str, Any]:
+    """Invert `pack_meta`."""
+    if not packed:
+        return {}
+    import msgpack
+
+    return msgpack.unpackb(packed, strict_map_key=False)
+
+
+def plain_value(value: Any) -> Any:
+    """Turn a NumPy value into Python's, and a date or any other object into text."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def meta_of(doc: Doc) -> dict[str, Any]:
+    """Return `doc._.mwe_meta`. Until that is set, it has the Doc's own texts and numbers."""
+    data: dict[Any, Any] = doc.user_data
+    if META in data:
+        return data[META]
+    fields = {}
+    for key, value in data.items():
+        place = extension_at(key)
+        name = place[0] if place and place[1:] == (None, None) else key
+        if isinstance(name, str) and not name.startswith("mwe_") and _is_plain(value):
+            fields[name] = value
+    return fields
+
+
+def _is_plain(value: object) -> bool:
+    return isinstance(value, str | int | float | datetime.date)
 
 
 def date_of(doc: Doc) -> str | None:
@@ -170,8 +222,16 @@ def _get_probability(span: Span) -> float | None:
     return mark.probability if mark else None
 
 
-def _set_date(doc: Doc, date: object) -> None:
-    doc.user_data[_DATE] = None if date is None else str(date)
+def _set_date(doc: Doc, value: object) -> None:
+    doc.user_data[_DATE] = None if value is None else str(value)
+
+
+def _get_meta(doc: Doc) -> dict[str, Any]:
+    return doc.user_data.setdefault(META, meta_of(doc))  # so that a change to it lasts
+
+
+def _set_meta(doc: Doc, fields: Mapping[Any, Any]) -> None:
+    doc.user_data[META] = {str(name): value for name, value in fields.items()}
 
 
 def _get_id(doc: Doc) -> str | None:
@@ -184,6 +244,7 @@ def _set_id(doc: Doc, name: object) -> None:
 
 Doc.set_extension("mwe_date", getter=date_of, setter=_set_date, force=True)
 Doc.set_extension("mwe_id", getter=_get_id, setter=_set_id, force=True)
+Doc.set_extension("mwe_meta", getter=_get_meta, setter=_set_meta, force=True)
 Span.set_extension("mwe_members", getter=_get_members, force=True)
 Span.set_extension("mwe_context", getter=_get_context, force=True)
 Span.set_extension("mwe_probability", getter=_get_probability, force=True)

@@ -13,6 +13,7 @@ from typing import Any, Unpack
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from ..annotations import Document
 from ..corpus.files.ownership import PACKAGE, records_in
 from ..corpus.formats.rows import Text
 from ..corpus.formats.token_lines import Lines, blocks_of
@@ -42,8 +43,8 @@ def read(
         nlp: The pipeline that tokenises raw text. By default the one that `model` or `lang` names.
 
     Returns:
-        Docs with `doc._.mwe_id` and `doc._.mwe_date`. Raw text is only tokenised, and other input
-        keeps its annotation.
+        Docs with `doc._.mwe_id`, `doc._.mwe_date` and `doc._.mwe_meta`. Raw text is only tokenised,
+        and other input keeps its annotation.
 
     Example:
         nlp = spacy.blank("en")
@@ -65,9 +66,12 @@ def read(
                 data = shards.encode(block.parse(nlp.lang or "xx"))
                 yield from DocBin().from_bytes(data).get_docs(nlp.vocab)
         elif kind is Corpus:
-            yield from (doc for corpus in items for doc in corpus.docs(nlp.vocab))
+            docs = (doc for corpus in items for doc in corpus.docs(nlp.vocab))
+            chosen = reading.subcorpus
+            yield from (doc for doc in docs if chosen is None or chosen.admits(Document.of(doc)))
         else:
             yield from items
+    reading.finish()
 
 
 @shows_settings

@@ -6,6 +6,7 @@ from typing import Unpack
 
 import pandas as pd
 
+from ..corpus.fields import with_fields
 from ..corpus.inputs import Source
 from ..corpus.store.corpus import Shard
 from ..corpus.store.writing import as_corpus
@@ -41,8 +42,8 @@ def concordance(
         gap: Allow this many other words among a target's own.
 
     Returns:
-        A table of `expression, id, start, end, date, left, match, right`, by date, with undated
-        lines last.
+        A table of `expression, id, start, end, date, left, match, right` and the documents' other
+        fields, by date, with undated lines last.
 
     Example:
         lines = mwe.concordance("corpus/sotu.jsonl", "in place")
@@ -55,7 +56,7 @@ def concordance(
     with as_corpus(source, options) as corpus:
         search = Search.plan(corpus, settings.targets, settings, own_patterns)
         lines = pd.concat(workers.map(partial(_lines, search.find), corpus.shards, "Searching"))
-    return lines.sort_values("date", kind="stable", ignore_index=True)
+    return with_fields(lines.sort_values("date", kind="stable", ignore_index=True), corpus.fields)
 
 
 def _lines(find: Find, shard: Shard) -> pd.DataFrame:

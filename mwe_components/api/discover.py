@@ -18,6 +18,7 @@ from ..settings import (
     CorpusSettings,
     DiagnosticsSettings,
     DiscoverySettings,
+    GroupSettings,
     LexiconSettings,
     gather,
     shows_settings,
@@ -34,7 +35,8 @@ def discover(source: Source, **keywords: Unpack[DiscoverOptions]) -> Discovery:
         source: Files, folders, a store, a DataFrame or Docs.
 
     Returns:
-        The tables `candidates`, best first, `examples` and, for a dated corpus, `trends`.
+        The tables `candidates`, best first, and `examples`; for a dated corpus, `trends`; and with
+        `by`, `keyness`.
 
     Example:
         candidates = mwe.discover("corpus/sotu.jsonl", min_count=10).candidates
@@ -46,14 +48,14 @@ def discover(source: Source, **keywords: Unpack[DiscoverOptions]) -> Discovery:
     check_order(settings.rank_by, bool(extras.diagnostics))
     vocab = named_vocab(extras)
     thesaurus = load_thesaurus(settings.thesaurus, reading.encoding)
-    lexicon = LexiconSettings.pick(options)
+    lexicon, groups = LexiconSettings.pick(options), GroupSettings.pick(options)
     entries = read_lexicon(lexicon.lexicon, reading.encoding)
     with as_corpus(source, options) as corpus:
         plan = Plan.for_corpus(corpus, known, settings)
         thesaurus = thesaurus or thesaurus_for(corpus, settings.thesaurus, workers)
         vectors = vectors_for(corpus, vocab, workers) if extras.diagnostics else None
         resources = Resources(thesaurus, lexicon_for(lexicon.lexicon, entries, corpus.lang))
-        candidates, trends, notes = rank(corpus, plan, resources, settings, workers, vectors)
-        record = provenance(corpus, reading, extras, lexicon, settings) | notes
-        examples = find_examples(corpus, plan, candidates, workers)
-        return Discovery(candidates, examples, record, trends)
+        tables, notes = rank(corpus, plan, resources, settings, workers, vectors, groups.by)
+        record = provenance(corpus, reading, extras, lexicon, groups, settings) | notes
+        examples = find_examples(corpus, plan, tables["candidates"], workers)
+        return Discovery(**tables, examples=examples, record=record)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..discovery.keyness import keyness_table
 from ..discovery.top_candidates import top_candidates
 from ..discovery.trends.table import COLUMNS as TREND_COLUMNS
 from ..errors import MweError
@@ -21,18 +22,20 @@ if TYPE_CHECKING:
 
 
 def _names(record: dict[str, Any]) -> list[str]:
-    """List the tables. Only a dated corpus has trends."""
-    return ["candidates", "examples", *["trends"] * (record.get("trends_tested") is not None)]
+    """List the tables. Only a dated corpus has trends, and only groups have keyness."""
+    optional = {"trends": record.get("trends_tested"), "keyness": record["settings"].get("by")}
+    return ["candidates", "examples", *(n for n, given in optional.items() if given is not None)]
 
 
 @dataclass(frozen=True, eq=False)
 class Discovery:
-    """Ranked candidates, lines for the best, a record of how they were made, and their trends."""
+    """Ranked candidates, lines for the best, a record of the run, trends, and keyness."""
 
     candidates: pd.DataFrame
     examples: pd.DataFrame
     record: dict[str, Any]
     trends: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=TREND_COLUMNS))
+    keyness: pd.DataFrame = field(default_factory=lambda: keyness_table([]))
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> "Discovery":
@@ -47,9 +50,10 @@ class Discovery:
         return cls(**tables, record=record)
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write `candidates.csv`, `examples.csv`, `discover.json` and any `trends.csv`."""
+        """Write a CSV file for each table, and `discover.json`."""
         fixed = {name: table for name, table in self.tables.items() if name != "candidates"}
-        with staged(Path(folder), "discover.json", self.record | describe_tables(fixed)) as scratch:
+        record = self.record | describe_tables(fixed, self.record.get("field_columns", ()))
+        with staged(Path(folder), "discover.json", record) as scratch:
             for name, table in self.tables.items():
                 write_csv(table, scratch / f"{name}.csv")
 

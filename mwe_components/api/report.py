@@ -96,6 +96,7 @@ def report_results(
         wanted = [
             summary for summary in summaries if summary.is_flagged or not trace.record["screened"]
         ]
+        wanted = [summary for summary in wanted if summary.periods.dated]
     if discovery is not None:
         tables |= discovery.tables
         records["discover"] = discovery.record

@@ -55,15 +55,22 @@ def run(
     check_output(Path(output), RESULTS, reading.inputs)
     # The store is replaced together with the results, so that a failure leaves no mixture.
     with ExitStack() as stack:
-        stores = reading.stores
+        stores, chosen = reading.stores, {}
         if not stores or len(stores) < len(reading.sources):
             writing = writing_store(reading, Path(output, "store"), Workers.of(options))
             stores = [stack.enter_context(writing)]
-        return _analyse(stores, Path(output), discovering, tracing)
+            # The new store holds only the subcorpus.
+            chosen = {name: tracing.pop(name) for name in ("where", "from_", "until")}
+            discovering = {name: discovering[name] for name in discovering.keys() - chosen}
+        return _analyse(stores, Path(output), discovering, tracing, chosen)
 
 
 def _analyse(
-    stores: list[Corpus], output: Path, discovering: dict[str, Any], tracing: dict[str, Any]
+    stores: list[Corpus],
+    output: Path,
+    discovering: dict[str, Any],
+    tracing: dict[str, Any],
+    chosen: Mapping[str, Any],
 ) -> tuple[Discovery, Trace | None]:
     for store in stores:
         store.check_dates(tracing["period"])
@@ -76,6 +83,8 @@ def _analyse(
         traced = None
     # The candidates come last, since on a large corpus they take most of the memory.
     discovery = discover(stores, **discovering)
+    for result in filter(None, [discovery, traced]):
+        result.record["settings"] |= chosen
     with replacing(output, "run") as folder:
         discovery.save(folder)
         if traced is not None:

@@ -21,7 +21,7 @@ from ..matching.notation import plain_name
 from ..matching.words import Words
 from ..output.records import provenance, staged
 from ..output.staging import check_replaceable
-from ..output.tag_formats import FORMATS, ComponentResult, Format
+from ..output.tag_formats import FORMATS, ComponentResult, Format, Layout
 from ..parallel.workers import Workers
 from ..pipeline.component import Component
 from ..pipeline.export import load_named
@@ -83,7 +83,8 @@ def tag(
         nlp.to_disk(rest)
         with as_corpus(source, options | {"model": rest}) as corpus:
             record = provenance(corpus, CorpusSettings.pick(options)) | {"pipeline": name}
-            work = partial(_tag_shard, list(ours.values()), form, sorted(corpus.annotation))
+            layout = Layout(sorted(corpus.annotation), corpus.fields)
+            work = partial(_tag_shard, list(ours.values()), form, layout)
             parts = map(counted, Workers.of(options).map(work, corpus.shards, "Tagging"))
             with (
                 staged(output.parent, record_name, record) as scratch,
@@ -94,7 +95,7 @@ def tag(
 
 
 def _tag_shard(
-    components: Sequence[Component], form: Format, annotation: Sequence[str], shard: Shard
+    components: Sequence[Component], form: Format, layout: Layout, shard: Shard
 ) -> tuple[int, Any]:
     words = Words.of(shard.load())
     results: list[ComponentResult] = []
@@ -111,7 +112,7 @@ def _tag_shard(
         results.append(ComponentResult(component, *component.find(words, spans)))
     results = [replace(each, final=each.component.spans_key not in sources) for each in results]
     count = sum(len(each.matches) for each in results if each.final)
-    return count, form.convert(results, annotation)
+    return count, form.convert(results, layout)
 
 
 def _subjects(matches: Matches) -> pd.MultiIndex:

@@ -13,6 +13,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..arrays.significance import q_values
 from ..corpus.dates.periods import Periods
+from ..corpus.fields import Grouping, with_fields
 from ..corpus.files.target_lists import read_targets
 from ..corpus.inputs import Source
 from ..corpus.store.corpus import Corpus
@@ -35,6 +36,7 @@ from ..settings import (
     CorpusSettings,
     DiagnosticsSettings,
     DiscoverySettings,
+    GroupSettings,
     LexiconSettings,
     TraceSettings,
     gather,
@@ -48,7 +50,7 @@ from ..usage.expression import FittedExpression, fit_expression
 from ..usage.fit.sample import Sampler
 from ..usage.model import UsageModel
 from ..usage.occurrences import in_order_of, label_corpus
-from ..usage.results import findings_of, timeline_table, usage_table, verdict_table
+from ..usage.results import findings_of, group_tables, timeline_table, usage_table, verdict_table
 from ..usage.verdict.splitting import is_change
 from .trace_result import Trace
 
@@ -67,8 +69,8 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
         source: Files, folders, a store, a DataFrame or Docs.
 
     Returns:
-        The tables `verdicts`, `timeline`, `usages` and `occurrences`, and a pipeline that labels
-        new text.
+        The tables `verdicts`, `timeline`, `usages` and `occurrences`, with `by` also `groups`, and
+        a pipeline that labels new text.
 
     Example:
         verdicts = mwe.trace("corpus/sotu.jsonl", targets=["in place"]).verdicts
@@ -81,21 +83,30 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
     own_patterns = DiscoverySettings.pick(options).definitions
     extras, targets = DiagnosticsSettings.pick(options), [*settings.targets, *listed]
     vocab, known = named_vocab(extras), LexiconSettings.pick(options)
+    groups = GroupSettings.pick(options)
     entries = read_lexicon(known.lexicon, reading.encoding)
     with as_corpus(source, options) as corpus:
-        periods = _periods(corpus, settings.period, bool(targets), bool(extras.diagnostics))
+        grouping, scans = (
+            Grouping.by(groups.by, corpus.fields),
+            needs_scan(corpus, targets, settings),
+        )
+        periods = Periods.timeless()
+        if corpus.words_by_date or grouping is None or scans:
+            periods = _periods(corpus, settings.period, bool(targets), bool(extras.diagnostics))
         method = method.prepared(corpus.lang)
         scan = None
-        if needs_scan(corpus, targets, settings):
+        if scans:
             lexicon = lexicon_for(known.lexicon, entries, corpus.lang)
             wanted = set() if labels is None else set(labels["expression"])
             scan = Scan.of(corpus, lexicon, method, wanted, workers)
             targets, method = scan.units.index.tolist(), for_scan(method)
         search = Search.plan(corpus, targets, settings, own_patterns)
-        sampler = Sampler(search.find, method, periods, {} if labels is None else places_of(labels))
+        places = {} if labels is None else places_of(labels)
+        sampler = Sampler(search.find, method, periods, places, grouping)
         mentions: list[Mentions] = []
         sample = sampler.draw(corpus, workers, mentions)
-        trends = target_trends(mentions, corpus.words_by_date)
+        dates = corpus.words_by_date
+        trends = target_trends(mentions, dates) if len(dates) > 1 else None
         absent = search.check_found(set(sample.rows["expression"]))
         if labels is not None:
             nlp = (
@@ -110,14 +121,15 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
         model = UsageModel(
             method, periods, annotation, {each.expression: each.classifier for each in fits}
         )
-        record = provenance(corpus, reading, extras, known, method.settings)
+        record = provenance(corpus, reading, extras, known, groups, method.settings)
         record |= {"periods": asdict(periods), "absent": absent}
         record |= scan.record if scan else {"screened": 0}
-        traced = _tabulate(corpus, search, scan, model, fits, trends, workers, record)
-        if extras.diagnostics:
+        traced = _tabulate(corpus, search, scan, model, fits, trends, grouping, workers, record)
+        if extras.diagnostics and periods.dated:
             vectors = vectors_for(corpus, vocab, workers)
             traced = _diagnosed(traced, corpus, search.find, periods, vectors, workers)
-        return replace(traced, occurrences=traced.occurrences.drop(columns=["place", "weight"]))
+        lines = traced.occurrences.drop(columns=["place", "weight", "group"])
+        return replace(traced, occurrences=with_fields(lines, corpus.fields))
 
 
 def _tabulate(
@@ -126,18 +138,19 @@ def _tabulate(
     scan: Scan | None,
     model: UsageModel,
     fitted: Sequence[FittedExpression],
-    trends: pd.DataFrame,
+    trends: pd.DataFrame | None,
+    grouping: Grouping | None,
     workers: Workers,
     record: dict[str, Any],
 ) -> Trace:
     """Give verdicts, and label the expressions that were named or that a scan flagged."""
     periods = model.periods
     # A corpus of snippets, each collected for one occurrence, says nothing about frequency.
-    documents = sum(each.totals["documents"].sum() for each in fitted)
-    total = sum(each.totals["count"].sum() for each in fitted)
+    documents = sum(each.by_period.totals["documents"].sum() for each in fitted)
+    total = sum(each.by_period.totals["count"].sum() for each in fitted)
     snippets = not search.targets and documents == corpus.size["documents"] - corpus.size["undated"]
     snippets &= sum(corpus.words_by_date.values()) < _LONGEST_SNIPPET * total
-    words = None if snippets else _words_by_period(corpus, periods)
+    words = None if snippets or not periods.dated else _words_by_period(corpus, periods)
     method, p_values = model.method, np.array([each.change.p_value for each in fitted])
     adjusted = q_values(p_values, max(record["screened"], len(fitted)))
     model = model.only(
@@ -149,10 +162,10 @@ def _tabulate(
     sampled = bool(scan) and labels_only_fitted(chosen)
     lines = pd.concat([fitted[0].lines[:0], *(each.lines for each in chosen)])
     occurrences = label_corpus(corpus, search.find, model, lines, workers, only_fitted=sampled)
+    cells = occurrences["meta"], occurrences["id"]
+    occurrences["group"] = grouping.of_cells(*cells).to_list() if grouping else ""
     findings = findings_of(fitted, adjusted, occurrences, method, periods, sampled=sampled)
-    verdicts = verdict_table(
-        findings, method, None if snippets or len(corpus.words_by_date) == 1 else trends
-    )
+    verdicts = verdict_table(findings, method, None if snippets else trends)
     if scan:
         fits = {each.expression: each for each in fitted}
         verdicts = rank_findings(verdicts, fits, scan.units, occurrences)
@@ -161,6 +174,10 @@ def _tabulate(
     by_name = {finding.fitted.expression: finding for finding in findings}
     listed = [by_name[name] for name in verdicts["expression"]]
     timeline = timeline_table(listed, periods, words)
+    groups = None
+    if grouping:
+        groups, compared = group_tables(listed, periods, method.settings)
+        verdicts = verdicts.join(compared)
     return Trace(
         verdicts,
         timeline,
@@ -169,6 +186,7 @@ def _tabulate(
         record,
         partial(build_pipeline, corpus.model, corpus.lang, search.finding, model),
         {each.fitted.expression: each.fitted.features for each in listed},
+        groups,
     )
 
 

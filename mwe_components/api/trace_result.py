@@ -23,7 +23,10 @@ from ..usage.examples.usage_names import read_names, renamed_reason
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TABLES = ("verdicts", "timeline", "usages", "occurrences")
+
+def _names(record: Mapping[str, Any]) -> list[str]:
+    grouped = record["settings"].get("by") is not None
+    return ["verdicts", "timeline", "usages", "occurrences", *["groups"] * grouped]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +34,7 @@ class Trace:
     """The usages of each expression, and a record of how they were fitted.
 
     `pipeline()` gives a spaCy pipeline that labels new text. `features[expression]` is p(w|S), with
-    a column for each usage; it is not saved.
+    a column for each usage; it is not saved. There are `groups` only if they were compared.
     """
 
     verdicts: pd.DataFrame
@@ -41,6 +44,7 @@ class Trace:
     record: dict[str, Any]
     pipeline: Callable[[], Language]
     features: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    groups: pd.DataFrame | None = None
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> "Trace":
@@ -50,19 +54,23 @@ class Trace:
         names = read_names(folder)
         # A spreadsheet may have changed usages.csv in any way, so only its names are read.
         usages = pd.DataFrame(record.pop("usage_table"))
-        tables = {n: usages if n == "usages" else read_saved(folder, n, record) for n in TABLES}
+        tables = {
+            n: usages if n == "usages" else read_saved(folder, n, record) for n in _names(record)
+        }
         for table in tables.values() if names else ():
             keys = zip(table["expression"].tolist(), table["usage"].tolist(), strict=True)
             table["usage"] = pd.Series([names.get(key, key[1]) for key in keys], dtype="str")
-        if "reason" in (verdicts := tables["verdicts"]) and names:
-            rows = zip(verdicts["expression"], verdicts["reason"], strict=True)
-            verdicts["reason"] = [renamed_reason(name, reason, names) for name, reason in rows]
+        verdicts = tables["verdicts"]
+        for column in {"reason", "groups_reason"}.intersection(verdicts) if names else ():
+            rows = zip(verdicts["expression"], verdicts[column], strict=True)
+            verdicts[column] = [renamed_reason(name, reason, names) for name, reason in rows]
         return cls(**tables, record=record, pipeline=partial(load_named, folder))
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write the four tables, `pipeline/` and `trace.json`."""
+        """Write the tables, `pipeline/` and `trace.json`."""
         record = self.record | {"usage_table": json.loads(self.usages.to_json(orient="records"))}
-        record |= describe_tables({n: table for n, table in self.tables.items() if n != "usages"})
+        fixed = {name: table for name, table in self.tables.items() if name != "usages"}
+        record |= describe_tables(fixed, record.get("field_columns", ()))
         with staged(Path(folder), "trace.json", record) as scratch:
             for name, table in self.tables.items():
                 write_csv(table, scratch / f"{name}.csv")
@@ -71,7 +79,7 @@ class Trace:
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables by name."""
-        return {name: getattr(self, name) for name in TABLES}
+        return {name: getattr(self, name) for name in _names(self.record)}
 
     def concordance(self, expression: str, usage: str | int | None = None) -> pd.DataFrame:
         """Return an expression's lines by date, or only those of one usage."""

@@ -26,13 +26,15 @@ def concordance(
     limit: Annotated[int | None, typer.Option(min=1, help="Print only the earliest.")] = None,
     **options: Any,
 ) -> None:
-    """Print the lines in which expressions occur, by date."""
+    """Print the lines in which expressions occur, by date, with their documents' fields."""
     found = mwe.concordance(inputs, targets, lemmas=lemmas, gap=gap, **options)
     shown = found.iloc[:limit].fillna({"date": "undated", "id": ""})
     dates, ids, lefts, matches, rights = (
         [printable(cell) for cell in shown[name].tolist()]
         for name in ("date", "id", "left", "match", "right")
     )
+    fields = shown.iloc[:, shown.columns.get_loc("right") + 1 :].to_numpy().tolist()
+    cited = [printable(" · ".join(filter(None, row))) for row in fields]
     dated, named, matched, side = (
         max(map(len, cells), default=0) for cells in (dates, ids, matches, lefts)
     )
@@ -43,9 +45,16 @@ def concordance(
         side = max(room // 2, _NARROWEST_SIDE)
         ids = [shortened(name, named) for name in ids]
         lefts, rights = [text[-side:] for text in lefts], [text[:side] for text in rights]
-    for date, name, left, match, right in zip(dates, ids, lefts, matches, rights, strict=True):
+    previous = ""
+    rows = zip(dates, ids, lefts, matches, rights, cited, strict=True)
+    for date, name, left, match, right, citation in rows:
         place = typer.style(f"{date:{dated}}  {name:{named}}", dim=True)
-        typer.echo(f"{place}  {left:>{side}}{typer.style(match, bold=True)}{right}")
+        line = f"{place}  {left:>{side}}{typer.style(match, bold=True)}{right}"
+        if not sys.stdout.isatty():
+            line += f"\t{citation}" * bool(citation)
+        elif citation != previous:  # there is no room beside the line
+            typer.secho(previous := citation, dim=True)
+        typer.echo(line)
     among = f"The first {len(shown):,} of " * (len(shown) < len(found))
     documents = counted(found["id"].nunique(), "document")
     typer.echo(f"{among}{counted(len(found), 'occurrence')} in {documents}.", err=True)

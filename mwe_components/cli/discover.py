@@ -1,5 +1,6 @@
 """`mwe discover`."""
 
+from itertools import islice
 from typing import Any
 
 import typer
@@ -9,7 +10,7 @@ import mwe_components as mwe
 from ..report.text import printable
 from .options import Inputs, Output, language_line, with_settings
 
-_NAMED = 6
+_NAMED, _GROUPS = 6, 12
 
 
 @with_settings("discover")
@@ -27,7 +28,7 @@ def summarise_discovery(discovery: "mwe.Discovery") -> str:
     from ..discovery.top_candidates import top_candidates  # `mwe --help` imports this module
 
     candidates, record = discovery.candidates, discovery.record
-    lines = _trends(discovery)
+    lines = _keys(discovery) + _trends(discovery)
     lines += [f"Ranked {len(candidates):,} candidates from {record['corpus']['words']:,} words."]
     top = top_candidates(candidates, _NAMED)
     for pattern in record["patterns"]:
@@ -35,6 +36,19 @@ def summarise_discovery(discovery: "mwe.Discovery") -> str:
         none = f"none occurs {record['settings']['min_count']} times (--min-count)"
         lines.append(f"  {pattern}: {printable(', '.join(best)) or none}")
     return "\n".join([*lines, _coverage(record["thesaurus"])])
+
+
+def _keys(discovery: "mwe.Discovery") -> list[str]:
+    if (by := discovery.record["settings"].get("by")) is None:
+        return []
+    keys = discovery.keyness
+    lines = [f"By {printable(by)}, there are {len(keys):,} key expressions."]
+    best = (
+        keys.sort_values("complete", ascending=False, kind="stable").groupby("group").head(_NAMED)
+    )
+    for group, forms in islice(best.groupby("group")["form"], _GROUPS):
+        lines.append("  " + printable(f"{group}: {', '.join(forms)}"))
+    return lines
 
 
 def _trends(discovery: "mwe.Discovery") -> list[str]:

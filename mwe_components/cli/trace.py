@@ -35,4 +35,6 @@ def summarise_trace(result: "mwe.Trace") -> str:
             lines[-1] += f" From {construction}."
         if words := summary.words(summary.changed or 0)[:_WORDS]:
             lines.append(f"    with: {printable(', '.join(words))}")
+    for summary in [summary for summary in told if summary.groups_differ][:_FINDINGS]:
+        lines.append("  " + printable(f"{summary.title}: {summary.verdict['groups_reason']}"))
     return "\n".join(lines)

@@ -9,19 +9,23 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+import msgpack
 from spacy.tokens import Doc
 
-from ..annotations import Document
+from ..annotations import Document, meta_of, plain_value
 from ..errors import MweError
 from ..settings import CorpusSettings, side_files
 from .dates.dating import Dating
-from .dates.metadata import Metadata, metadata_file
+from .dates.parsing import parse_date
+from .fields import field_text
 from .files.cells import column_key
 from .formats.rows import NO_FIELD, Fields, InputFile, Text, missing_field
 from .formats.token_lines import Lines
 from .inputs import Inputs, Source, entries_of
 from .language import DEFAULT, detect_language
+from .metadata import Metadata, metadata_file
 from .store.corpus import Corpus
+from .subcorpus import Subcorpus
 from .tokenize.annotator import language_of
 
 logger = logging.getLogger(__name__)
@@ -33,12 +37,15 @@ class Reading:
     """Yields a source's contents in order, each in the form that it comes in.
 
     `side_files` are other inputs, such as a target list, which a folder's corpus leaves out.
-    `settings` has the language, also if it was not named.
+    `settings` has the language, also if it was not named. `fields` gathers the names of the
+    documents' other fields. Documents outside the `subcorpus` are left out, but stores come whole:
+    whoever reads one applies it, and calls `finish`.
     """
 
     def __init__(
         self, source: Source, settings: CorpusSettings, side_files: Collection[str] = ()
     ) -> None:
+        self.subcorpus = Subcorpus.of(settings)
         entries, self._stream = entries_of(source)
         sides = [*side_files, *filter(None, [settings.metadata])]
         inputs = Inputs.of(entries, settings, {Path(file).resolve() for file in sides})
@@ -54,6 +61,7 @@ class Reading:
         table = [metadata_file(settings)] if settings.metadata and self._files else []
         self.dating = Dating(table + self._files, self._fields, settings)
         self._metadata = Metadata(table[0], settings, self.dating.date_of) if table else None
+        self.fields: dict[str, None] = {}
         self._ids: set[str] = set()
         self._unlisted: list[str] = []
         if self._files:
@@ -66,11 +74,39 @@ class Reading:
         return cls(source, CorpusSettings.pick(options), side_files(options))
 
     def __iter__(self) -> Iterator[Text | Lines | Doc | Corpus]:
+        number = 0
         for source in chain(self.sources, self._stream):
-            if isinstance(source, InputFile):
-                yield from self._read(source)
-            else:
-                yield source
+            items = self._read(source) if isinstance(source, InputFile) else [source]
+            if isinstance(source, Corpus | Doc):
+                own = source.fields if isinstance(source, Corpus) else meta_of(source)
+                self.fields |= dict.fromkeys(own)
+            if self.subcorpus is None or isinstance(source, Corpus):
+                number += source.size["documents"] if isinstance(source, Corpus) else 0
+                yield from items
+                continue
+            for item in items:
+                number += 1
+                yield from self._admitted(item, str(number))
+
+    def _admitted(self, item: Any, number: str) -> Iterator[Text | Lines | Doc]:
+        """Yield an item of the subcorpus. Without an id, it keeps its number in the whole input."""
+        assert self.subcorpus is not None
+        document = Document.of(item) if isinstance(item, Doc) else item.document
+        date = parse_date(
+            document.date, self.settings.date_format if isinstance(item, Doc) else None
+        )
+        if self.subcorpus.admits(named := document._replace(id=document.id or number, date=date)):
+            if not isinstance(item, Doc):
+                item = item._replace(document=named)
+            elif document.id is None:
+                item = item.copy()
+                item._.mwe_id = number
+            yield item
+
+    def finish(self) -> None:
+        """Once everything was read, report what the metadata lacks, or an empty subcorpus."""
+        if self.subcorpus is not None:
+            self.subcorpus.check(self.fields)
         if self._unlisted:
             logger.warning(
                 f"{self.settings.metadata} has no row for {len(self._unlisted):,} documents, "
@@ -80,7 +116,8 @@ class Reading:
     def _read(self, source: InputFile) -> Iterator[Text | Lines | Doc]:
         fields_among, date_of, ids = self._fields, self.dating.date_of, self._ids
         weighted = bool(self.settings.count_field)
-        row = None
+        pack = msgpack.Packer(default=plain_value, unicode_errors="replace").pack
+        row, known = None, None
         for place, row, content in source.entries():
             try:
                 fields = fields_among(tuple(row))
@@ -93,13 +130,18 @@ class Reading:
                     if name in ids and not (isinstance(content, Doc) and content.spans):
                         raise _duplicate(name)
                     ids.add(name)
+                others = fields.others(row) if len(fields.ours) < len(row) else None
                 if self._metadata is not None:
                     if key := self._metadata.find(name, source.name):
                         date = self._metadata[key] or date
+                        others, known = _joined(others or {}, self._metadata.fields[key]), None
                     else:
                         self._unlisted.append(name or source.name)
                 weight = fields.weight(row) if weighted or fields.count else 1
-                document = Document(name, date, weight, marks)
+                if others and fields is not known:
+                    self.fields |= dict.fromkeys(others)
+                    known = fields
+                document = Document(name, date, weight, marks, pack(others) if others else b"")
             except MweError as error:
                 raise source.fault(place, error) from None
             if isinstance(content, str):
@@ -153,6 +195,17 @@ def _language(inputs: Inputs, settings: CorpusSettings) -> str:
     bare = replace(settings, lang="xx", date_field=NO_FIELD, columns=settings.columns or "word")
     files: Any = inputs.spread(_SAMPLED_FILES).opened(bare)
     return detect_language(files, bare) if files else DEFAULT
+
+
+def _joined(own: dict[str, Any], listed: Mapping[str, Any]) -> dict[str, Any]:
+    """Add the metadata's fields to a document's own. Where they disagree, both are kept."""
+    for name, value in listed.items():
+        present = field_text(own.get(name))
+        if not present:
+            own[name] = value
+        elif value and value != present:
+            own[f"metadata.{name}"] = value
+    return own
 
 
 def _duplicate(name: str) -> MweError:

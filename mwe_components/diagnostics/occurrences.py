@@ -95,7 +95,7 @@ class _Finder:
 
 def _score(finder: _Finder, space: Space, literal: Literal, shard: Shard) -> pd.DataFrame:
     words = Words.of(shard.load())
-    matches = finder.find(words).dated()
+    matches = finder.find(words).counted()
     matches = matches[matches.expressions.isin(finder.numbers)]
     numbers = matches.expressions.look_up(finder.numbers)
     keys = pd.DataFrame(

@@ -21,6 +21,7 @@ from ..semantics.vectors import WordVectors
 from ..settings import DiscoverySettings
 from .association import MEASURES
 from .counting.disk_columns import DiskColumns
+from .keyness import key_rows, keyness_table
 from .measures import SHARES, SUMS, Resources, measure
 from .plan import Plan
 from .thesaurus.rivals import Coverage
@@ -54,8 +55,9 @@ def rank(
     settings: DiscoverySettings,
     workers: Workers,
     vectors: WordVectors | None = None,
-) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]:
-    """Return the candidates, the trends, and notes for the run's record.
+    by: str | None = None,
+) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+    """Return the tables of candidates, trends and keyness, and notes for the run's record.
 
     With vectors, the candidates also have the diagnostics. Trends need two dates or more.
     """
@@ -64,11 +66,13 @@ def rank(
     thesaurus, dated = resources.thesaurus, settings.trends and len(corpus.words_by_date) > 1
     trends = TrendTable(thesaurus, workers)
     lists: list[MutableMapping[str, Any]] = []
-    patterns, coverage = [], Coverage()
+    patterns, keys, coverage = [], [], Coverage()
     with TemporaryDirectory(prefix="mwe-") as scratch:
-        for each in measure(corpus, plan, resources, settings, workers, over_time=dated):
+        for each in measure(corpus, plan, resources, settings, workers, over_time=dated, by=by):
             if dated:
                 trends.add(each)
+            if by is not None:
+                keys.append(key_rows(each))
             folder = Path(scratch, str(len(lists)))
             lists.append(DiskColumns(folder, each.columns) if corpus.is_large else each.columns)
             patterns.append(each.counts.pattern)
@@ -90,7 +94,7 @@ def rank(
         "lexicon": resources.lexicon and resources.lexicon.name,
         "trends_tested": trends.tested if dated else None,
     }
-    return table, trends.finish(), notes
+    return {"candidates": table, "trends": trends.finish(), "keyness": keyness_table(keys)}, notes
 
 
 def _ordered(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import rank_in_run
+from ..corpus.fields import with_fields
 from ..corpus.store.corpus import Corpus, Shard
 from ..matching.column import Column
 from ..matching.matches import Matches
@@ -40,7 +41,8 @@ def find_examples(
                 missing[key] -= 1
                 if not missing[key]:
                     del missing[key]
-    return wanted.merge(pd.concat(found).groupby(_KEY).head(LINES), on=_KEY).drop(columns="rank")
+    lines = wanted.merge(pd.concat(found).groupby(_KEY).head(LINES), on=_KEY)
+    return with_fields(lines.drop(columns="rank"), corpus.fields)
 
 
 def _lines(plan: Plan, task: tuple[Shard, list[tuple[str, str]]]) -> pd.DataFrame:

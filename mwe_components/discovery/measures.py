@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Bools, Floats, Ints
 from ..arrays.arrow import places_in
+from ..corpus.fields import Grouping, check_groups
 from ..corpus.store.corpus import Corpus, Shard
 from ..diagnostics.noun_classes import NounClasses
 from ..matching.patterns import NGRAM, Pattern
@@ -82,12 +83,15 @@ def measure(
     workers: Workers,
     *,
     over_time: bool = False,
+    by: str | None = None,
 ) -> Iterator[Measured]:
     """Count and score the planned n-grams, shortest first, and then the pairs."""
     with TemporaryDirectory(prefix="mwe-") as scratch:
         tasks = [(shard, Path(scratch, str(number))) for number, shard in enumerate(corpus.shards)]
-        scanned = workers.map(partial(_scan, plan, over_time), tasks, "Reading shards")
-        streams = Streams.of(list(scanned), corpus)
+        scan = partial(_scan, plan, over_time, Grouping.by(by, corpus.fields))
+        streams = Streams.of(list(workers.map(scan, tasks, "Reading shards")), corpus)
+        if streams.groups is not None:
+            check_groups(by, streams.groups.names)
         measurer = _Measurer(streams, plan, resources, settings, workers)
         if plan.ngrams:
             lengths = settings.max_length, settings.min_count
@@ -95,10 +99,12 @@ def measure(
         yield from map(measurer, count_pairs(streams, plan.known, settings, workers))
 
 
-def _scan(plan: Plan, over_time: bool, task: tuple[Shard, Path]) -> Stream:
+def _scan(
+    plan: Plan, over_time: bool, grouping: Grouping | None, task: tuple[Shard, Path]
+) -> Stream:
     shard, stem = task
     words = Words.of(shard.load())
-    return Stream.save(words, plan.pairs(words), stem, over_time)
+    return Stream.save(words, plan.pairs(words), stem, over_time, grouping)
 
 
 @dataclass

@@ -91,11 +91,11 @@ class Matches:
         """Sort by first member, and then by last."""
         return self[np.argsort(self.first * len(self.words) + self.last, kind="stable")]
 
-    def dated(self) -> "Matches":
-        """Keep the occurrences in documents that have a date, and a weight above 0."""
+    def counted(self, *, dated: bool = True) -> "Matches":
+        """Keep the occurrences in documents that have a weight above 0, and if `dated` a date."""
         tokens = self.words.tokens
-        counted = pd.notna([document.date for document in tokens.documents]) & (tokens.weights > 0)
-        return self[counted[self.documents]]
+        timely = pd.notna([document.date for document in tokens.documents]) | (not dated)
+        return self[(timely & (tokens.weights > 0))[self.documents]]
 
     def __len__(self) -> int:
         return len(self.members)
@@ -180,7 +180,10 @@ class Matches:
         return list(map(Mark._make, rows))
 
     def lines(self, probabilities: Floats | None = None, *, labelled: bool = False) -> pd.DataFrame:
-        """Return a verbatim concordance line for each occurrence, optionally with its usage."""
+        """Return a verbatim concordance line for each occurrence, optionally with its usage.
+
+        The column `meta` has its document's other fields, still packed.
+        """
         tokens = self.words.tokens
         start, end = self.extent
         left, right = self._extent(*self.window(_LINE_WINDOW))
@@ -211,6 +214,7 @@ class Matches:
                 "left": texts(left, start),
                 "match": texts(start, end),
                 "right": texts(end, right),
+                "meta": pd.Series([document.meta for document in documents], dtype=object),
             }
         )
 

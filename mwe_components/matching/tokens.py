@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import compress
 from operator import itemgetter
 
 import numpy as np
@@ -93,6 +94,21 @@ class Tokens:
             spaces.astype(bool),
             present,
             docs[0].vocab.strings.__getitem__,
+        )
+
+    def only(self, chosen: Bools) -> "Tokens":
+        """Keep some of the documents."""
+        sizes = np.diff(self.bounds)
+        kept = np.repeat(chosen, sizes)
+        places = np.cumsum(kept) - 1
+        return Tokens(
+            self.lang,
+            list(compress(self.documents, chosen)),
+            bounds_of(sizes[chosen]),
+            self.spaces[kept],
+            {name: column[kept].compact() for name, column in self.strings.items()},
+            {name: column[kept] for name, column in self.numbers.items()},
+            source_lines={int(places[at]): s for at, s in self.source_lines.items() if kept[at]},
         )
 
     def __len__(self) -> int:

@@ -1,6 +1,9 @@
 """Result tables as CSV files that are safe to open in a spreadsheet."""
 
 import codecs
+import csv
+import io
+import re
 from collections.abc import Collection, Iterable
 from itertools import chain
 from pathlib import Path
@@ -11,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from ..corpus.files.headers import FORMULA
+from ..corpus.files.headers import FORMULA, unguard
 from ..errors import MweError
 from ..parallel.workers import in_threads
 
@@ -46,6 +49,9 @@ TEXT_COLUMNS = [
     "variant_of",
     "replaces",
     "measure",
+    "group",
+    "groups",
+    "groups_reason",
 ]
 
 
@@ -59,14 +65,20 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 def write_csv_parts(parts: Iterable[pd.DataFrame], file: BinaryIO) -> None:
     """Write the parts of a table, of which there is at least one, under one header."""
     first = next(parts := iter(parts))
-    file.write(codecs.BOM_UTF8 + ",".join(first.columns).encode() + b"\n")
+    header = io.StringIO()  # a user's field may have any name
+    csv.writer(header).writerow(re.sub(f"^{FORMULA}", r"'\1", name) for name in first.columns)
+    file.write(codecs.BOM_UTF8 + header.getvalue().removesuffix("\r\n").encode() + b"\n")
     arrow = (pa.Table.from_pandas(part, preserve_index=False) for part in chain([first], parts))
     file.writelines(in_threads(_rows, arrow))
 
 
-def read_csv(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame:
-    """Read a table that `write_csv` wrote. Dates, ids and usage names stay text."""
-    types = dict.fromkeys(TEXT_COLUMNS, pa.large_string())
+def read_csv(
+    path: Path, columns: Collection[str] | None = None, fields: Collection[str] = ()
+) -> pd.DataFrame:
+    """Read a table that `write_csv` wrote. Dates, ids, names and these `fields` stay text."""
+    types = dict.fromkeys(
+        [*TEXT_COLUMNS, *fields, *(f"'{name}" for name in fields)], pa.large_string()
+    )
     options = pyarrow.csv.ConvertOptions(
         column_types=types, null_values=[""], include_columns=list(columns or ())
     )
@@ -77,7 +89,7 @@ def read_csv(path: Path, columns: Collection[str] | None = None) -> pd.DataFrame
         cause = "there is no such file" if isinstance(error, FileNotFoundError) else error
         raise MweError(f"{path}: {' '.join(str(cause).split())}.") from error
     cells = [_replace(column, f"^'{FORMULA}", r"\1") for column in arrow.columns]
-    return pa.table(cells, arrow.column_names).to_pandas()
+    return pa.table(cells, list(map(unguard, arrow.column_names))).to_pandas()
 
 
 def _replace(column: pa.ChunkedArray, pattern: str, replacement: str) -> pa.ChunkedArray:

@@ -10,8 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..annotations import Document
+from ..annotations import Document, unpack_meta
 from ..arrays import Bools, Ints, run_starts
+from ..corpus.fields import field_text
 from ..matching.column import Column
 from ..matching.tokens import Tokens
 
@@ -119,7 +120,10 @@ def _with_ranges(rows: pa.Array, ranges: Mapping[int, list[list[str]]]) -> pa.Ar
 
 def _opening(document: Document) -> str:
     date = f"# date = {document.date}\n" if document.date else ""
-    return f"# newdoc id = {_filled(str(document.id))}\n{date}"
+    fields = unpack_meta(document.meta).items()
+    texts = ((_filled(name.replace("=", "_")), field_text(value)) for name, value in fields)
+    meta = "".join(f"# meta::{name} = {_filled(text)}\n" for name, text in texts if text)
+    return f"# newdoc id = {_filled(str(document.id))}\n{date}{meta}"
 
 
 def _filled(value: str, space: str = " ") -> str:

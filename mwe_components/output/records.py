@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
+from ..corpus.fields import columns_for
 from ..corpus.files.ownership import PACKAGE, UNFINISHED, checksum_of, records_in
 from ..corpus.store.corpus import MANIFEST, Corpus
 from ..errors import MweError
@@ -18,8 +19,15 @@ from .staging import check_replaceable, checksums, recover, replacing
 
 # What each job is known to write, so that a clash is noticed before the work.
 RESULTS = {
-    "discover": ["candidates.csv", "examples.csv", "trends.csv"],
-    "trace": ["verdicts.csv", "timeline.csv", "occurrences.csv", "usages.csv", "pipeline"],
+    "discover": ["candidates.csv", "examples.csv", "trends.csv", "keyness.csv"],
+    "trace": [
+        "verdicts.csv",
+        "timeline.csv",
+        "occurrences.csv",
+        "usages.csv",
+        "groups.csv",
+        "pipeline",
+    ],
     "report": ["report.html", "results.xlsx", "figures"],
 }
 
@@ -32,6 +40,7 @@ def provenance(corpus: Corpus, *settings: Settings) -> dict[str, Any]:
         "versions": {PACKAGE: __version__, **{name: version(name) for name in ("spacy", "numpy")}},
         "inputs": list(corpus.inputs),
         "corpus": {"lang": corpus.lang, **corpus.size, **span},
+        "field_columns": list(columns_for(corpus.fields).values()),
         "settings": {name: value for group in settings for name, value in asdict(group).items()},
     }
 

@@ -1,7 +1,7 @@
 """Reading results back, which a spreadsheet may have changed in the meantime."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +15,13 @@ from .csv_files import TEXT_COLUMNS, read_csv
 
 logger = logging.getLogger(__name__)
 
+_OF_LINES = ("occurrences", "examples")
 
-def describe_tables(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
+
+def describe_tables(tables: Mapping[str, pd.DataFrame], fields: Sequence[str]) -> dict[str, Any]:
     """Give, for a record, a checksum of each column of text, however its file is laid out."""
-    return {"columns": {name: _checksums(table, TEXT_COLUMNS) for name, table in tables.items()}}
+    wanted = {name: [*TEXT_COLUMNS, *(fields if name in _OF_LINES else ())] for name in tables}
+    return {"columns": {name: _checksums(table, wanted[name]) for name, table in tables.items()}}
 
 
 def read_saved(folder: Path, name: str, record: Mapping[str, Any]) -> pd.DataFrame:
@@ -27,11 +30,12 @@ def read_saved(folder: Path, name: str, record: Mapping[str, Any]) -> pd.DataFra
     Only the candidates, which have no dates, may be pruned.
     """
     path = folder / f"{name}.csv"
+    fields = record.get("field_columns", ()) if name in _OF_LINES else ()
     if not path.is_file() or checksum(path) == record["checksums"].get(path.name):
-        return read_csv(path)
+        return read_csv(path, fields=fields)
     advice = "Restore it, or run the job again. Of the results, edit only the names in usages.csv."
     try:
-        table = read_csv(path)
+        table = read_csv(path, fields=fields)
     except MweError as error:
         raise MweError(f"{path} was edited, and can no longer be read. {advice}") from error
     if name == "candidates" and "expression" in table:

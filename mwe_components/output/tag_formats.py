@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..corpus.fields import with_fields
 from ..corpus.store import shards
 from ..matching.matches import Matches
 from ..pipeline.component import Component
@@ -26,20 +27,27 @@ class ComponentResult:
     final: bool = True
 
 
+class Layout(NamedTuple):
+    """The token attributes and the fields that all shards are written with."""
+
+    annotation: Sequence[str]
+    fields: Sequence[str]
+
+
 @dataclass(frozen=True)
 class Format:
     """`convert` runs on each shard in a worker, and `write` joins the parts in a file."""
 
-    convert: Callable[[Sequence[ComponentResult], Sequence[str]], Any]
+    convert: Callable[[Sequence[ComponentResult], Layout], Any]
     write: Callable[[Iterable[Any], BinaryIO], None]
 
 
-def _table(results: Sequence[ComponentResult], annotation: Sequence[str]) -> pd.DataFrame:
+def _table(results: Sequence[ComponentResult], layout: Layout) -> pd.DataFrame:
     """List the occurrences in text order, with the columns of occurrences.csv."""
     final = [each for each in results if each.final]
     lines = pd.concat(each.matches.lines(each.probabilities, labelled=True) for each in final)
     order = np.argsort(np.concatenate([each.matches.first for each in final]), kind="stable")
-    return lines.iloc[order]
+    return with_fields(lines.iloc[order].reset_index(drop=True), layout.fields)
 
 
 def _write_jsonl(tables: Iterable[pd.DataFrame], file: BinaryIO) -> None:
@@ -50,7 +58,7 @@ def _write_jsonl(tables: Iterable[pd.DataFrame], file: BinaryIO) -> None:
             )
 
 
-def _docbin(results: Sequence[ComponentResult], annotation: Sequence[str]) -> dict[str, Any]:
+def _docbin(results: Sequence[ComponentResult], layout: Layout) -> dict[str, Any]:
     tokens = results[0].matches.words.tokens
     # A span that is set again replaces the one that the input had.
     marks = [{(m.start, m.end, m.key, m.expression): m for m in d.marks} for d in tokens.documents]
@@ -65,10 +73,12 @@ def _docbin(results: Sequence[ComponentResult], annotation: Sequence[str]) -> di
         for document, own in zip(tokens.documents, marks, strict=True)
     ]
     keys = [each.component.spans_key for each in results]
-    return shards.contents_of(replace(tokens, documents=documents), annotation, keys).fields()
+    return shards.contents_of(
+        replace(tokens, documents=documents), layout.annotation, keys
+    ).fields()
 
 
-def _cupt(results: Sequence[ComponentResult], annotation: Sequence[str]) -> list[cupt.Sentence]:
+def _cupt(results: Sequence[ComponentResult], layout: Layout) -> list[cupt.Sentence]:
     tokens = results[0].matches.words.tokens
     occurrences = [
         cupt.Occurrence(sorted(set(members)), "" if each.probabilities is None else label)

@@ -31,6 +31,10 @@ def overview(summaries: Sequence[Summary], record: Mapping[str, Any]) -> str:
     among = f" of {record['screened']:,} screened" if record["screened"] else ""
     listed = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.items())
     said = f"Traced {counted(len(summaries), 'expression')}{among}: {listed}."
+    if by := record["settings"].get("by"):
+        said = said if record["periods"]["dated"] else said.partition(":")[0] + ", without dates."
+        groups = Counter(summary.verdict["groups"] for summary in summaries)
+        said += f" By {by}: {', '.join(f'{n:,} {verdict}' for verdict, n in groups.items())}."
     if not record["screened"] or any(summary.is_flagged for summary in summaries):
         return said
     known = f", {record['listed']:,} of them from the lexicon" if record.get("listed") else ""

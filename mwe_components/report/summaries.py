@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..corpus.dates.periods import Periods
-from ..usage.verdict.criteria import CHANGES
+from ..usage.verdict.criteria import CHANGES, DIFFER
 
 _ONSETS = ("onset_low", "onset", "onset_high")
 
@@ -44,6 +44,10 @@ class Summary:
     @property
     def is_flagged(self) -> bool:
         return self.verdict["verdict"] in CHANGES
+
+    @property
+    def groups_differ(self) -> bool:
+        return self.verdict.get("groups") == DIFFER
 
     @property
     def changed(self) -> int | None:

@@ -87,5 +87,7 @@ def for_scan(method: Method) -> Method:
 
 def labels_only_fitted(flagged: Sequence[FittedExpression]) -> bool:
     """Tell whether labelling every occurrence would take too long."""
-    further = (each.totals["count"].sum() - each.lines["weight"].sum() for each in flagged)
+    further = (
+        each.by_period.totals["count"].sum() - each.lines["weight"].sum() for each in flagged
+    )
     return bool(sum(further) > _FURTHER_LINES)

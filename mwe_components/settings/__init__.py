@@ -5,6 +5,7 @@ from .config import gather, side_files
 from .corpus import CorpusSettings, WorkerSettings
 from .diagnostics import DiagnosticsSettings
 from .discovery import DiscoverySettings
+from .groups import GroupSettings
 from .jobs import shows_settings
 from .lexicon import LexiconSettings
 from .trace import TraceSettings, window_size
@@ -13,6 +14,7 @@ __all__ = [
     "CorpusSettings",
     "DiagnosticsSettings",
     "DiscoverySettings",
+    "GroupSettings",
     "LexiconSettings",
     "Settings",
     "TraceSettings",

@@ -32,10 +32,9 @@ def flags_for(declared: Field[Any]) -> Sequence[str]:
 
 def accepted_type(declared: Any) -> Any:
     """Return the type that Python callers may pass for a setting."""
-    if get_origin(declared.type) is tuple:
-        return str | Iterable[str]
+    own = str | Iterable[str] if get_origin(declared.type) is tuple else declared.type
     other = declared.metadata["also_takes"]
-    return declared.type if other is None else other | declared.type
+    return own if other is None else other | own
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,6 +20,7 @@ _COMMENTED = re.compile(r"""^([\w-]+ *=(?:"[^"\n]*"|[^"#\n])*)(?<=\s)# .*""", re
 
 def gather(options: Mapping[str, Any], job: str) -> dict[str, Any]:
     """Check the names of a job's options, and lay them over those of the file named `config`."""
+    options = _spelled(options)
     given = {name: value for name, value in options.items() if name != "config"}
     _check_names(given, job, "")
     if options.get("config") is not None:
@@ -30,6 +31,11 @@ def gather(options: Mapping[str, Any], job: str) -> dict[str, Any]:
     if callable(given.get("method")):
         given["method"] = _registered(given["method"])
     return given
+
+
+def _spelled(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Accept `from`, which Python does not allow as a keyword, for `from_`."""
+    return {"from_" if name == "from" else name: value for name, value in options.items()}
 
 
 def _registered(function: Callable[..., Any]) -> str:
@@ -55,6 +61,7 @@ def _read_config(path: Path) -> dict[str, Any]:
     if "mwe" not in config:
         raise MweError(f"{path}: the config has no [mwe] section.")
     written = {name.lower().replace("-", "_"): value for name, value in config["mwe"].items()}
+    written = _spelled(written)
     _check_names(written, "run", f"{path}: ")
     types = {declared.name: declared.type for declared in settings_of("run")}
     return {name: _typed(value, types[name]) for name, value in written.items() if value != ""}

@@ -1,11 +1,16 @@
 """Settings for reading input, and for where work runs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
+from numbers import Integral
 from os import PathLike
+from typing import Any
 
 from ..errors import MweError
 from .base import Settings, setting
 
+_Date = int | date
 DATE_FORMATS = ("dmy", "mdy", "excel", "unix", "unix-ms")
 
 
@@ -28,7 +33,9 @@ class CorpusSettings(Settings):
     )
     count_field: str | None = setting(None, "The field that says how many times a row counts.")
     metadata: str | None = setting(
-        None, "A table that gives the date of each file or id.", also_takes=PathLike[str]
+        None,
+        "A table that gives the date or other fields of each file or id.",
+        also_takes=PathLike[str],
     )
     date_format: str | None = setting(
         None, f"For unclear dates: {', '.join(DATE_FORMATS)}, or a pattern such as %m/%d/%y."
@@ -42,8 +49,27 @@ class CorpusSettings(Settings):
         None, "The columns of a vertical file, such as word,tag,lemma, if they are not recognised."
     )
     by_line: bool = setting(False, "Take each line of a text file as a document.")
+    where: tuple[str, ...] = setting(
+        (),
+        "Read only the documents with FIELD=VALUE, or FIELD!=VALUE. Repeat it for other values, "
+        "or for other fields. In Python it may be a dict.",
+        also_takes=Mapping[str, Any],
+    )
+    from_: str | None = setting(
+        None, "Read only the documents from this date on.", flags=["--from"], also_takes=_Date
+    )
+    until: str | None = setting(
+        None, "Read only the documents up to and including this date.", also_takes=_Date
+    )
 
     def __post_init__(self) -> None:
+        if isinstance(where := self.where, Mapping):
+            listed = {n: v if isinstance(v, list | tuple | set) else [v] for n, v in where.items()}
+            pairs = [f"{name}={value}" for name, values in listed.items() for value in values]
+            object.__setattr__(self, "where", pairs)
+        for name in ("from_", "until"):
+            if isinstance(bound := getattr(self, name), Integral | date):
+                object.__setattr__(self, name, str(bound))
         super().__post_init__()
         given = self.date_format
         if given not in (None, *DATE_FORMATS) and "%y" not in str(given).lower():

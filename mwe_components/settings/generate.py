@@ -15,7 +15,8 @@ from .jobs import CONFIG_HELP, JOBS
 _GROUPS = dict.fromkeys(group for groups in JOBS.values() for group in groups)
 _KEYWORDS_TOP = f'''"""Each job's keywords, for editors. `make settings` writes this file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from os import PathLike
 from typing import Any, TypedDict
 

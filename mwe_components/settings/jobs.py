@@ -11,20 +11,22 @@ from .base import Settings, accepted_type
 from .corpus import CorpusSettings, WorkerSettings
 from .diagnostics import DiagnosticsSettings
 from .discovery import DiscoverySettings, RankingEvaluationSettings
+from .groups import GroupSettings
 from .lexicon import LexiconSettings
 from .trace import TraceSettings
 
 Job = TypeVar("Job", bound=Callable[..., Any])
 
 _READING = (CorpusSettings, WorkerSettings)
+_TRAINING = (GroupSettings, LexiconSettings, DiagnosticsSettings, *_READING)
 JOBS: dict[str, tuple[type[Settings], ...]] = {
     "read": (CorpusSettings,),
     "annotate": _READING,
     "concordance": _READING,
     "tag": _READING,
-    "discover": (DiscoverySettings, LexiconSettings, DiagnosticsSettings, *_READING),
-    "trace": (TraceSettings, LexiconSettings, DiagnosticsSettings, *_READING),
-    "run": (TraceSettings, DiscoverySettings, LexiconSettings, DiagnosticsSettings, *_READING),
+    "discover": (DiscoverySettings, *_TRAINING),
+    "trace": (TraceSettings, *_TRAINING),
+    "run": (TraceSettings, DiscoverySettings, *_TRAINING),
     "evaluate_ranking": (RankingEvaluationSettings,),
 }
 CONFIG_HELP = "A config file with settings under [mwe]."

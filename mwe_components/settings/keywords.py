@@ -1,6 +1,7 @@
 """Each job's keywords, for editors. `make settings` writes this file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from os import PathLike
 from typing import Any, TypedDict
 
@@ -24,7 +25,7 @@ class _CorpusSettings(_Config, total=False):
     count_field: str | None
     """The field that says how many times a row counts."""
     metadata: PathLike[str] | str | None
-    """A table that gives the date of each file or id."""
+    """A table that gives the date or other fields of each file or id."""
     date_format: str | None
     """For unclear dates: dmy, mdy, excel, unix, unix-ms, or a pattern such as %m/%d/%y."""
     encoding: str | None
@@ -37,6 +38,13 @@ class _CorpusSettings(_Config, total=False):
     """The columns of a vertical file, such as word,tag,lemma, if they are not recognised."""
     by_line: bool
     """Take each line of a text file as a document."""
+    where: Mapping[str, Any] | str | Iterable[str]
+    """Read only the documents with FIELD=VALUE, or FIELD!=VALUE. Repeat it for other values, or for
+    other fields. In Python it may be a dict."""
+    from_: int | date | str | None
+    """Read only the documents from this date on."""
+    until: int | date | str | None
+    """Read only the documents up to and including this date."""
 
 
 class _WorkerSettings(_Config, total=False):
@@ -71,6 +79,11 @@ class _DiscoverySettings(_Config, total=False):
     """For a dated corpus, find the candidates' trends."""
     rank_by: str
     """The column that orders the candidates."""
+
+
+class _GroupSettings(_Config, total=False):
+    by: str | None
+    """A field, such as author or genre, whose values are the groups to compare."""
 
 
 class _LexiconSettings(_Config, total=False):
@@ -176,6 +189,7 @@ class TagOptions(
 
 class DiscoverOptions(
     _DiscoverySettings,
+    _GroupSettings,
     _LexiconSettings,
     _DiagnosticsSettings,
     _CorpusSettings,
@@ -186,6 +200,7 @@ class DiscoverOptions(
 
 class TraceOptions(
     _TraceSettings,
+    _GroupSettings,
     _LexiconSettings,
     _DiagnosticsSettings,
     _CorpusSettings,
@@ -197,6 +212,7 @@ class TraceOptions(
 class RunOptions(
     _TraceSettings,
     _DiscoverySettings,
+    _GroupSettings,
     _LexiconSettings,
     _DiagnosticsSettings,
     _CorpusSettings,

@@ -24,14 +24,17 @@ _OWN_KEY = Packer(use_bin_type=True).pack("mwe_tokens")
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """What a DocBin holds. `columns` has each token attribute, with strings as their hashes."""
+    """What a DocBin holds. `columns` has each token attribute, with strings as their hashes.
+
+    Each document's `user_data` is packed.
+    """
 
     columns: Mapping[str, Ints]
     spaces: Bools
     lengths: Ints
     strings: Sequence[str]
     span_groups: Sequence[bytes]
-    user_data: Iterable[Mapping[Any, Any]]
+    user_data: Iterable[bytes]
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Contents":
@@ -46,7 +49,7 @@ class Contents:
             np.frombuffer(fields["lengths"], np.int32),
             fields["strings"],
             fields["span_groups"],
-            unpack_all(b"".join(fields["user_data"])),
+            fields["user_data"],
         )
 
     def fields(self) -> dict[str, Any]:
@@ -65,7 +68,7 @@ class Contents:
             "cats": [{}] * len(self.lengths),
             "flags": [{"has_unknown_spaces": False}] * len(self.lengths),
             "span_groups": self.span_groups,
-            "user_data": list(map(Packer(use_bin_type=True).pack, self.user_data)),
+            "user_data": list(self.user_data),
         }
 
     def to_bytes(self, own_field: bytes | None = None) -> bytes:

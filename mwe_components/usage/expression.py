@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
-from ..arrays.sparse import summing
 from ..corpus.dates.periods import Periods
 from ..errors import MweError
 from ..matching.column import Column
@@ -22,9 +21,10 @@ from .fit.mixture import Mixture, Observations, floored_log
 from .fit.preparation import PreparedSample
 from .fit.sample import Sample
 from .model import Classifier
-from .verdict.change import Change, Evidence, find_change
+from .shares import Shares
+from .verdict.change import Change, Evidence, find_change, find_difference
+from .verdict.clusters import distances
 from .verdict.criteria import TYPICAL_DISTANCE
-from .verdict.groups import distances
 from .verdict.keywords import is_formulaic, keywords
 from .verdict.portraits import Portrait, portrait
 from .verdict.splitting import search_for_change, split_usages
@@ -37,8 +37,7 @@ _CONFIDENCE = 0.4
 class FittedExpression:
     """One expression's usages over time.
 
-    `totals` has the count and the documents of each attested period. `shares` and `sizes` have a
-    row for each of those: p(S|Y), and the number of independent observations behind it. `lines`
+    `change` is the test of its history, and `difference` that of its groups. `lines`
     has the `place`, `usage` and `probability` of each occurrence in the sample, and its weight as
     `evidence` if it was tested. An accidental one has no usage.
     """
@@ -46,12 +45,12 @@ class FittedExpression:
     expression: str
     classifier: Classifier
     change: Change
+    difference: Change
     contexts_moved: bool  # they depend on the date, whatever the effect
     graded_change: float
     lines: pd.DataFrame
-    totals: pd.DataFrame
-    shares: Floats
-    sizes: Floats
+    by_period: Shares
+    by_group: Shares | None
     keywords: list[str]
     portraits: list[Portrait]
     formulaic: bool
@@ -77,10 +76,11 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
         prepared.documents[tested],
         ticks[tested],
         contexts.occurrences["form"].codes[tested],
+        prepared.groups[tested],
     )
     # Seeding by expression keeps its result independent of what else is traced, and where.
     seed = [settings.seed, zlib.crc32(expression.encode())]
-    change, observed, posteriors = _test_and_fit(prepared, evidence, method, seed)
+    change, difference, observed, posteriors = _test_and_fit(prepared, evidence, method, seed)
 
     mass = posteriors * (observed.weights * (rows["period"] < periods.count)).to_numpy()[:, None]
     oldest_first = np.argsort((ticks @ mass + ticks.max() * 1e-9) / (mass.sum(axis=0) + 1e-9))
@@ -94,14 +94,17 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
     probabilities = pd.DataFrame(mixture.features[:, :, 0], columns=usages)
     probabilities.index = pd.Index(prepared.names, object, tupleize_cols=False)
     words, weighted = contexts.tokens["word"].map(fold), posteriors * prepared.weights[:, None]
+    estimated = sample, posteriors, counted, prepared.weights
     return FittedExpression(
         expression,
         classifier,
-        replace(change, group=None),
+        replace(change, cluster=None),
+        replace(difference, cluster=None),
         _contexts_moved(change, evidence, contexts[tested], method, seed),
         _graded_change(evidence),
         _lines(rows, classifier, features, counted, prepared),
-        *_by_period(sample, posteriors, counted, prepared.weights, mixture.shares[:, :, 0]),
+        Shares.by("period", *estimated),
+        Shares.by("group", *estimated) if rows["group"].iloc[0] else None,
         keywords(contexts, words, weighted),
         [
             portrait(contexts, words, features.syntax, own, weighted.sum(axis=1) - own)
@@ -139,59 +142,47 @@ def _lines(
     return lines[lines["place"] >= 0]
 
 
-def _by_period(
-    sample: Sample, posteriors: Floats, counted: Bools, evidence: Floats, pooled: Floats
-) -> tuple[pd.DataFrame, Floats, Floats]:
-    """Return the totals without the accidental share of the sample, the shares and the sizes.
-
-    A period of which the sample has nothing gets the model's `pooled` shares.
-    """
-    rows, totals = sample.rows, sample.totals
-    by_period = summing(rows["period"].to_numpy(), len(pooled))[totals.index]
-    weights = rows["weight"].to_numpy() * np.where(counted, 1, 1e-9)
-    mass = by_period @ (posteriors * weights[:, None])
-    sampled = by_period @ rows["weight"].to_numpy()
-    mass[sampled == 0] = pooled[totals.index][sampled == 0]
-    if not counted.all():
-        kept = mass.sum(axis=1) / np.where(sampled == 0, 1, sampled)
-        totals = totals.mul(kept, axis=0).round().astype(np.int64)
-    return totals, mass / mass.sum(axis=1, keepdims=True), by_period @ evidence
-
-
 def _test_and_fit(
     prepared: PreparedSample,
     evidence: Evidence,
     method: Method,
     seed: list[int],
-) -> tuple[Change, Observations, Floats]:
-    """Return the test, what EM saw, and its posteriors. EM starts from the groups that changed."""
+) -> tuple[Change, Change, Observations, Floats]:
+    """Return both tests, the observations and the posteriors. EM starts from what changed."""
     observed, testing = prepared.observed, np.random.default_rng([*seed, 1])
     settings, exact = method.settings, method.model.exact
-    named = observed.anchors.max() + 1
+    named, by_group = observed.anchors.max() + 1, prepared.by_group
 
     def fit_from_random(observed: Observations, usages: int) -> Floats:
         random = np.random.default_rng(seed)
         starts = random_starts(observed, usages, settings.restarts, random, exact=exact)
         return fit_best(observed, starts, exact=exact)
 
-    if named and settings.usages != 1:  # the groups are the user's own usages, fitted without dates
+    if (
+        named and settings.usages != 1
+    ):  # the clusters are the user's own usages, fitted without dates
         usages = settings.usages or max(named, 2)
         undated = replace(prepared.damped, pooling=0 * observed.pooling, overall=1)
         blind = fit_from_random(undated, usages)
-        groups = blind[prepared.tested].argmax(axis=1)[:, None] == np.arange(usages)
-        apart = distances(evidence.points, evidence.weights, groups).clip(TYPICAL_DISTANCE)
-        change = find_change(evidence, groups, apart, settings.min_effect, testing)
+        clusters = blind[prepared.tested].argmax(axis=1)[:, None] == np.arange(usages)
+        apart = distances(evidence.points, evidence.weights, clusters).clip(TYPICAL_DISTANCE)
+        change, difference = (
+            test(evidence, clusters, apart, settings.min_effect, testing)
+            for test in (find_change, find_difference)
+        )
         if exact:
-            return change, observed, fit_from_random(observed, usages)
-        return change, prepared.damped, fit_best(prepared.damped, blind[:, :, None])
+            return change, difference, observed, fit_from_random(by_group(observed), usages)
+        posteriors = fit_best(by_group(prepared.damped), blind[:, :, None])
+        return change, difference, prepared.damped, posteriors
 
-    change, found = split_usages(evidence, settings, testing)
+    change, difference, found = split_usages(evidence, settings, testing)
     usages = settings.usages or found.max(initial=0) + 1
     if exact or usages == 1 or usages != found.max(initial=0) + 1:
-        return change, observed, fit_from_random(observed, usages)
+        return change, difference, observed, fit_from_random(by_group(observed), usages)
     start = np.full(len(observed.weights), -1)
     start[prepared.tested] = found
-    return change, prepared.damped, refine(prepared.damped, start, method.model.refining_steps)
+    posteriors = refine(by_group(prepared.damped), start, method.model.refining_steps)
+    return change, difference, prepared.damped, posteriors
 
 
 def _named(anchors: list[int], names: list[str]) -> list[str]:
@@ -214,7 +205,7 @@ def _coefficients(
     weights, slopes, offsets = (each[..., 0] for each in mixture.coefficients(observed.exponents))
     shares = mixture.shares[:, :, 0].copy()
     # Undated text gets the shares of the whole corpus, in which periods have their true sizes.
-    counts = sample.totals["count"]
+    counts = sample.totals["count"].groupby("period").sum()
     shares[-1] = np.average(shares[counts.index], axis=0, weights=counts)
     slopes = prepared.axes @ slopes
     priors = floored_log(shares) + offsets - prepared.centre @ slopes

@@ -49,7 +49,7 @@ def _label_shard(
     find: Find, model: UsageModel, only_fitted: bool, task: tuple[Shard, pd.DataFrame]
 ) -> pd.DataFrame:
     shard, fitted = task
-    found = find(Words.of(shard.load())).dated()
+    found = find(Words.of(shard.load())).counted(dated=model.periods.dated)
     found = found[found.expressions.isin(model.classifiers)]
     keys = {"expression": found.expressions.to_series(), "place": shard.places(found)}
     known = pd.DataFrame(keys).merge(fitted, "left", _KEY)

@@ -2,23 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats, Ints
+from ..arrays.significance import q_values
 from ..corpus.dates.periods import Periods
+from ..settings import TraceSettings
 from .context.models import Method
 from .expression import FittedExpression
-from .verdict.change import wilson
+from .verdict.by_group import compare_groups, with_change_in_groups, within_groups
 from .verdict.course import Course, course_of
-from .verdict.criteria import FADED, VERDICTS
+from .verdict.criteria import FADED, INSUFFICIENT, VERDICTS
 from .verdict.splitting import is_change
 from .verdict.verdicts import Lines, Verdict, with_change, without_change
 
-_Z = 1.96
 _MOST_ACCIDENTAL = 0.1  # of the lines. A trend counts them all, so with more there is none
 _TEXT = ["usage", "onset", "onset_low", "onset_high", "trend", "established", "construction"]
+_COURSE = ["onset", "onset_low", "onset_high", "end"]
 _DATES = ["first", "last", "onset", "end"]
 
 
@@ -27,12 +31,14 @@ class Finding:
     """An expression with its q-value, its lines if labelled, and its usages' courses if changed.
 
     `totals` has its occurrences and its documents. The lines are all of those, or a sample.
+    `own_courses` has the courses within each group.
     """
 
     fitted: FittedExpression
     q_value: float
     lines: Lines | None
     courses: Mapping[str, Course]
+    own_courses: Mapping[str, Mapping[str, Course]]
     totals: tuple[int, int]
 
     @property
@@ -43,7 +49,7 @@ class Finding:
 
 def findings_of(
     fits: Sequence[FittedExpression],
-    q_values: Floats,
+    adjusted: Floats,
     occurrences: pd.DataFrame,
     method: Method,
     periods: Periods,
@@ -51,28 +57,45 @@ def findings_of(
     sampled: bool,
 ) -> list[Finding]:
     """Follow each usage of the expressions that changed through the lines that were tested."""
-    dates, distinct = pd.factorize(occurrences["date"])
+    dates, distinct = pd.factorize(occurrences["date"].fillna(periods.start))
     ticks = periods.ticks(distinct.tolist())[dates]
     usages, counts = occurrences["usage"].to_numpy(object), occurrences["weight"].to_numpy(float)
-    keys = occurrences["place"].to_numpy()
+    keys, groups = occurrences["place"].to_numpy(), occurrences["group"].to_numpy(object)
     places = occurrences.groupby("expression").indices
     findings = []
-    for fitted, q_value in zip(fits, q_values.tolist(), strict=True):
-        lines, courses, totals = None, {}, fitted.totals.sum().tolist()
+    for fitted, q_value in zip(fits, adjusted.tolist(), strict=True):
+        lines, totals = None, fitted.by_period.totals.sum().tolist()
+        courses: tuple[Any, Any] = {}, {}
         if (rows := places.get(fitted.expression)) is not None:
             rows = rows[np.argsort(ticks[rows], kind="stable")]
-            lines = Lines(ticks[rows], usages[rows], counts[rows], periods)
+            lines = Lines(ticks[rows], usages[rows], counts[rows], groups[rows], periods)
             if not sampled or counts[rows].sum() >= totals[0]:
                 totals = [int(counts[rows].sum()), len(np.unique(keys[rows] >> 32))]
             if is_change(fitted.change, q_value, method.settings):
                 evidence = fitted.lines.groupby("place")["evidence"].max()
                 weights = evidence.reindex(keys[rows]).to_numpy()
                 tested = ~np.isnan(weights)
-                for usage in fitted.classifier.usages:
-                    own = lines.usages[tested] == usage
-                    courses[usage] = course_of(lines.ticks[tested], weights[tested], own)
-        findings.append(Finding(fitted, q_value, lines, courses, tuple(totals)))
+                courses = _courses(lines[tested], weights[tested], fitted)
+        findings.append(Finding(fitted, q_value, lines, *courses, tuple(totals)))
     return findings
+
+
+def _courses(
+    lines: Lines, weights: Floats, fitted: FittedExpression
+) -> tuple[dict[str, Course], dict[str, dict[str, Course]]]:
+    """Follow the usages through all lines, and through each group's."""
+
+    def follow(rows: Bools) -> dict[str, Course]:
+        ticks, usages = lines.ticks[rows], lines.usages[rows]
+        return {u: course_of(ticks, weights[rows], usages == u) for u in fitted.classifier.usages}
+
+    courses = follow(np.ones(len(weights), bool))
+    if fitted.by_group is None:
+        return courses, {}
+    groups, names = pd.factorize(lines.groups, sort=True)
+    for usage, course in courses.items():
+        courses[usage] = within_groups(course, lines.ticks, weights, lines.usages == usage, groups)
+    return courses, {name: follow(groups == number) for number, name in enumerate(names)}
 
 
 def verdict_table(
@@ -86,7 +109,13 @@ def verdict_table(
     for finding in findings:
         fitted, change = finding.fitted, finding.fitted.change
         if finding.courses and finding.lines is not None:
-            verdict = with_change(finding.lines, finding.courses)
+            verdict = (
+                with_change_in_groups(finding.lines, finding.courses, finding.own_courses)
+                if finding.own_courses
+                else with_change(finding.lines, finding.courses)
+            )
+        elif np.isnan(change.effect) and fitted.by_group is not None:
+            verdict = Verdict(INSUFFICIENT, "No group has independent occurrences at two dates.")
         else:
             verdict = without_change(
                 change, fitted.contexts_moved, method.settings, method.model.blind_spot
@@ -124,7 +153,10 @@ def _construction(fitted: FittedExpression, verdict: Verdict) -> str | None:
     """Compare the part that the changed usage plays with that of the commonest other usage."""
     if verdict.usage is None:
         return None
-    changed, sizes = fitted.classifier.usages.index(verdict.usage), fitted.sizes @ fitted.shares
+    changed, sizes = (
+        fitted.classifier.usages.index(verdict.usage),
+        fitted.by_period.sizes @ fitted.by_period.shares,
+    )
     sizes[changed] = -1
     old, new = (fitted.portraits[usage].role for usage in (sizes.argmax(), changed))
     if old == new or not {old, new} <= {"verb", "noun", "modifier"}:
@@ -142,33 +174,65 @@ def timeline_table(
     tables, names = [], np.array(periods.names)
     for finding in findings:
         fitted, lines = finding.fitted, finding.lines
-        usages, attested = fitted.classifier.usages, fitted.totals.index.to_numpy()
-        shares, sizes = fitted.shares, fitted.sizes[:, None]
+        usages, attested = fitted.classifier.usages, fitted.by_period.totals.index.to_numpy()
+        counts = fitted.by_period.estimated_counts
         if lines is not None and finding.has_all_lines:
-            when = lines.ticks // periods.length
-            totals = [
-                np.bincount(when, lines.counts * (lines.usages == u), periods.count) for u in usages
-            ]
-            counts = np.column_stack(totals)[attested].astype(np.int64)
-        else:
-            running = np.cumsum(shares, axis=1) * fitted.totals[["count"]].to_numpy()
-            counts = np.diff(running.round().astype(np.int64), axis=1, prepend=0)
-        low = np.clip(wilson(shares, sizes, -_Z), 0, shares) if len(usages) > 1 else shares
+            counts = _counted(lines, lines.ticks // periods.length, attested, usages)
         rates = counts * np.nan if words is None else counts * 1e6 / words[attested, None]
         columns = {
             "expression": np.full(counts.size, fitted.expression, object),
             "period": np.repeat(names[attested], len(usages)),
             "usage": np.tile(np.array(usages, object), len(attested)),
-            "count": counts.ravel(),
-            "share": shares.ravel(),
-            "share_low": low.ravel(),
-            "share_high": np.clip(wilson(shares, sizes, _Z), shares, 1).ravel(),
+            **fitted.by_period.columns(counts),
             "per_million": rates.ravel(),
         }
         # Where every line of a period was accidental, its shares are not the expression's.
         kept = np.repeat(counts.any(axis=1) | ~counts.any(), len(usages))
         tables.append({name: column[kept] for name, column in columns.items()})
     return pd.DataFrame({name: np.concatenate([t[name] for t in tables]) for name in tables[0]})
+
+
+def _counted(lines: Lines, keys: np.ndarray, rows: Any, usages: Sequence[str]) -> Ints:
+    """Count the lines of each usage, for each of these values of their keys."""
+    places = pd.Index(rows).get_indexer(keys)
+    totals = [np.bincount(places, lines.counts * (lines.usages == u), len(rows)) for u in usages]
+    return np.column_stack(totals).astype(np.int64)
+
+
+def group_tables(
+    findings: Sequence[Finding], periods: Periods, settings: TraceSettings
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Give each group's shares and onsets, and for each expression whether its groups differ."""
+    tests = [finding.fitted.difference for finding in findings]
+    adjusted = q_values(np.array([test.p_value for test in tests]), len(tests))
+    tables, verdicts = [], []
+    for finding, test, q_value in zip(findings, tests, adjusted.tolist(), strict=True):
+        shares, usages, lines = (
+            finding.fitted.by_group,
+            finding.fitted.classifier.usages,
+            finding.lines,
+        )
+        assert shares is not None
+        names, counts = shares.totals.index, shares.estimated_counts
+        if lines is not None and finding.has_all_lines:
+            counts = _counted(lines, lines.groups, names, usages)
+        verdict, reason = compare_groups(
+            test, q_value, pd.DataFrame(counts, names, usages), settings
+        )
+        verdicts.append((verdict, test.effect, q_value, reason))
+        cells = list(product(names, usages))
+        table = pd.DataFrame(cells, columns=["group", "usage"]).assign(**shares.columns(counts))
+        table.insert(0, "expression", finding.fitted.expression)
+        table["documents"] = np.repeat(shares.totals["documents"].to_numpy(), len(usages))
+        courses = [
+            finding.own_courses.get(group, {}).get(usage, Course()) for group, usage in cells
+        ]
+        ticks = [(each.onset, *(each.onset_range or [None] * 2), each.end) for each in courses]
+        table[_COURSE] = [[None if t is None else periods.date_of(t) for t in row] for row in ticks]
+        tables.append(table)
+    columns = ["groups", "groups_effect", "groups_q_value", "groups_reason"]
+    table = pd.concat(tables, ignore_index=True).astype(dict.fromkeys(_COURSE, "string"))
+    return table, pd.DataFrame(verdicts, columns=columns)
 
 
 def usage_table(findings: Sequence[Finding], timeline: pd.DataFrame) -> pd.DataFrame:
@@ -178,7 +242,11 @@ def usage_table(findings: Sequence[Finding], timeline: pd.DataFrame) -> pd.DataF
         fitted, lines = finding.fitted, finding.lines
         for number, usage in enumerate(fitted.classifier.usages):
             dates: list[str | None] = [None] * len(_DATES)
-            if lines is not None and len(own := lines.ticks[lines.usages == usage]):
+            if (
+                lines is not None
+                and lines.periods.dated
+                and len(own := lines.ticks[lines.usages == usage])
+            ):
                 course = finding.courses.get(usage, Course())
                 ticks = own[0], own[-1], course.onset, course.end
                 dates = [None if tick is None else lines.periods.date_of(tick) for tick in ticks]

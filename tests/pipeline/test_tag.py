@@ -15,12 +15,12 @@ def in_order(table):
 def test_tagging_the_training_corpus_reproduces_its_occurrences(
     fitted, jsonl, red_tape, small_shards, tmp_path
 ):
-    expected, path = in_order(read_csv(fitted / "occurrences.csv")), jsonl(red_tape)
+    expected, path = in_order(read_csv(fitted / "occurrences.csv", fields=["new"])), jsonl(red_tape)
     for suffix in (".csv", ".jsonl", ".spacy"):
         assert mwe.tag(fitted / "pipeline", path, tmp_path / f"out{suffix}", jobs=2) == len(
             expected
         )
-    assert_frame_equal(in_order(read_csv(tmp_path / "out.csv")), expected)
+    assert_frame_equal(in_order(read_csv(tmp_path / "out.csv", fields=["new"])), expected)
     rows = pd.read_json(tmp_path / "out.jsonl", lines=True, dtype=False, convert_dates=False)
     assert_frame_equal(in_order(rows), expected)
 

@@ -20,12 +20,21 @@ _LIMIT = 20_000
 
 @dataclass(frozen=True)
 class Periods:
-    """`count` periods of `length` years, months or days (`unit`), from the ISO date `start`."""
+    """`count` periods of `length` years, months or days (`unit`), from the ISO date `start`.
+
+    A corpus that is not `dated` has one period, whose start means nothing.
+    """
 
     start: str
     length: int
     unit: str
     count: int
+    dated: bool = True
+
+    @classmethod
+    def timeless(cls) -> "Periods":
+        """Return the one period of a corpus without dates."""
+        return cls("1970", 1, "Y", 1, dated=False)
 
     @classmethod
     def covering(cls, dates: Collection[str], period: str | None = None) -> "Periods":
@@ -81,6 +90,8 @@ class Periods:
     @property
     def names(self) -> list[str]:
         """The ISO date on which each period starts."""
+        if not self.dated:
+            return [""]
         return [self.date_of(period * self.length) for period in range(self.count)]
 
 

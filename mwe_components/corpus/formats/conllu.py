@@ -27,6 +27,9 @@ _DECLARATION = re.compile(r"\s*#\s*global\.columns\s*=(.*)")
 # Where the first column is the form, "#" can be a token, but a tab then follows it.
 _COMMENT = r"#(?: .*|[^\t\n]*)\n"
 _TOKEN = re.compile(rf"^(?!{_COMMENT})[ \t]*\S", re.MULTILINE)
+# The comments from such an id on, and a few others, describe a sentence or the file.
+_SENTENCE_IDS = ("sent_id", "source_sent_id")
+_OF_NO_DOCUMENT = re.compile(r"id|text|text_\w\w\w?|newpar.*|global\..*")
 _PREFIX = re.compile(r"^(?:meta::|newdoc_)")
 
 
@@ -71,12 +74,14 @@ class _Heads:
                 yield run.start(), said
 
     def _fields(self, comments: str) -> tuple[dict[str, str], bool]:
-        said, is_new = {}, False
+        said, is_new, of_sentence = {}, False, False
         for comment in comments.split("\n")[:-1]:
             written, _, value = comment[1:].partition("=")
             key = column_key(written)
             is_new |= key in ("newdoc", "newdoc_id")
-            if key != "id" or self._named == "id":  # a plain id is the sentence's
+            of_sentence |= key in _SENTENCE_IDS
+            wanted = key in self._keys or _PREFIX.match(key) or key == "newdoc"
+            if wanted or not (of_sentence or _OF_NO_DOCUMENT.fullmatch(key)):
                 said["id" if key == "newdoc" else _PREFIX.sub("", key)] = value.strip()
                 if key == self._named:
                     said[key] = value.strip()

@@ -7,13 +7,13 @@ from typing import Any
 from isal import isal_zlib
 from spacy.tokens import Doc, DocBin
 
+from ...annotations import meta_of
 from ...errors import MweError
 from ...settings import CorpusSettings
-from ...spacy_layouts.spans import extension_at
 from ..files import limits
 from ..files.opening import open_bytes
 from ..tokenize.annotator import blank_pipeline
-from .rows import Entry
+from .rows import WEIGHT, Entry
 
 
 def read_docbin(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
@@ -41,11 +41,9 @@ def _check_size(path: Path, data: bytes) -> None:
 
 
 def _fields(doc: Doc) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
     data: dict[Any, Any] = doc.user_data
-    for key, value in data.items():
-        place = extension_at(key)
-        name = place[0] if place and place[1:] == (None, None) else key
-        if isinstance(name, str) and value is not None:
-            fields[name] = fields[name.removeprefix("mwe_")] = value
-    return fields
+    ours = {name: data.get(f"mwe_{name}") for name in ("id", "date")} | {WEIGHT: data.get(WEIGHT)}
+    own = meta_of(doc)
+    # Where ours is set, a field of the same name is one of the others.
+    own = {f"meta_{n}" if ours.get(n) is not None else n: value for n, value in own.items()}
+    return own | {name: value for name, value in ours.items() if value is not None}

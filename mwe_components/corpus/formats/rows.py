@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...annotations import NGRAMS, Document, Mark
@@ -101,6 +102,22 @@ class Fields:
             offsets,
             parts if is_concordance else None,
         )
+
+    @cached_property
+    def ours(self) -> list[Any]:
+        """The fields that have a part to play, or no name. A document keeps all the others."""
+        marking = [*(self.concordance or self.offsets or ())]
+        marking += [self.target] if marking else []
+        text = None if self.concordance else self.text
+        used = {text, self.id, self.count, *self.dates[:1], *marking, ""}
+        return [name for name in self.names if name in used]
+
+    def others(self, row: Mapping[Any, Any]) -> dict[str, Any]:
+        """Return a row's other fields."""
+        others = dict(row)
+        for name in self.ours:
+            del others[name]
+        return others
 
     def name(self, row: Mapping[Any, Any]) -> str | None:
         """Return a row's id."""
@@ -206,6 +223,7 @@ def flattened(row: dict[Any, Any]) -> dict[Any, Any]:
         return row
     flat: dict[Any, Any] = {}
     for name, value in row.items():
-        if type(value) is dict:
-            flat |= {f"{name}.{key}": inner for key, inner in flattened(value).items()}
-    return flat | {name: value for name, value in row.items() if type(value) is not dict}
+        inner = flattened(value) if type(value) is dict else {}
+        dotted = {f"{name}.{key}": each for key, each in inner.items()}
+        flat |= dotted if dotted and dotted.keys().isdisjoint(row) else {name: value}
+    return flat

@@ -60,29 +60,33 @@ def table_entries(
     if len(tables) != 1 and sheet != "all":
         raise MweError(f"{path}: choose from the sheets {sheets} with --sheet NAME or --sheet all.")
     for table in tables:
+        header = _distinct(table.header)
         for number, cells in table.rows:
             place = f"{number} of sheet {table.sheet!r}" if len(tables) > 1 else number
-            yield place, Cells(zip(table.header, cells, strict=True)), None
+            yield place, Cells(zip(header, cells, strict=True)), None
+
+
+def _distinct(header: Sequence[str]) -> list[str]:
+    """Number the repeats of a heading."""
+    counts = (header[: place + 1].count(name) for place, name in enumerate(header))
+    return [
+        f"{name} ({n})" if name and n > 1 else name for name, n in zip(header, counts, strict=True)
+    ]
 
 
 def read_parquet(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
-    """Yield the rows of a Parquet file, without its lists, which can be large."""
+    """Yield the rows of a Parquet file."""
     from pyarrow.parquet import ParquetFile  # slow to import
 
     try:
         with open_bytes(path) as file:
             # Spark's timestamps, read as nanoseconds, would wrap around before 1677.
             parquet = ParquetFile(file, coerce_int96_timestamp_unit="us")
-            flat = [each.name for each in parquet.schema_arrow if not _is_list(each.type)]
-            yield from _arrow_entries(parquet.iter_batches(_BATCH_ROWS, columns=flat))
+            yield from _arrow_entries(parquet.iter_batches(_BATCH_ROWS))
     except (pa.ArrowException, OverflowError) as error:
         raise MweError(
             f"{path}: cannot read it as Parquet: {' '.join(str(error).split())}"
         ) from error
-
-
-def _is_list(kind: pa.DataType) -> bool:
-    return pa.types.is_nested(kind) and not pa.types.is_struct(kind)
 
 
 def is_frame(source: object) -> bool:
@@ -102,7 +106,7 @@ def read_frame(frame: Any) -> Iterator[Entry]:
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()][0]
         raise MweError(f"The DataFrame has two columns named {twice!r}.")
-    names = list(frame.columns)
+    names = list(map(str, frame.columns))
     for start in range(0, len(frame), 10 * _BATCH_ROWS):
         batch = frame.iloc[start : start + 10 * _BATCH_ROWS].astype(object)
         rows = batch.to_numpy(object, copy=True, na_value=None).tolist()

@@ -18,6 +18,13 @@ from .rows import Entry
 
 _ROOT = re.compile(rb"<(?:\w+:)?(?:TEI|TEI\.2|teiCorpus(?:\.2)?)[\s>]")
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
+_FIELDS = {
+    "title": "titleStmt/{*}title",
+    "author": "fileDesc/{*}titleStmt/{*}author",
+    "publisher": "sourceDesc//{*}publisher",
+    "place": "sourceDesc//{*}pubPlace",
+    "keywords": "keywords//{*}term",
+}
 # Where the date of the source may be, best first. The electronic edition's is in none of these.
 _DATES = [
     ["sourceDesc//{*}date", "sourceDesc//{*}origDate", "creation/{*}date"],
@@ -39,7 +46,7 @@ def is_tei(start: bytes) -> bool:
 
 
 def read_tei(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
-    """Yield each `<TEI>` element's text, with its id, date, title and author."""
+    """Yield each `<TEI>` element's text, with its id, its date, and what its header says of it."""
     parser = etree.XMLParser(resolve_entities="internal", huge_tree=True, collect_ids=False)
     try:
         with open_bytes(path) as file:
@@ -53,9 +60,7 @@ def read_tei(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
     for number, element in enumerate(texts, 1):
         stem = uncompressed(path).stem + f":{number}" * (len(texts) > 1)
         fields = {"id": element.get(_ID) or element.get("id") or stem, "date": _date(element)}
-        for name in ("title", "author"):
-            found = element.find(f"{{*}}teiHeader//{{*}}titleStmt/{{*}}{name}")
-            fields[name] = None if found is None else " ".join(" ".join(found.itertext()).split())
+        fields |= _described(element)
         text = str(_stylesheet()(element))
         for pattern, replacement in _CLEANING:
             text = pattern.sub(replacement, text)
@@ -65,6 +70,21 @@ def read_tei(path: Path, settings: CorpusSettings) -> Iterator[Entry]:
 @cache
 def _stylesheet() -> Any:
     return etree.XSLT(etree.fromstring((files(__package__) / "tei.xsl").read_bytes()))
+
+
+def _described(element: Any) -> dict[str, Any]:
+    """Gather the title, the author and the like, any keywords, and what `textDesc` classifies."""
+    header = element.find("{*}teiHeader")
+    if header is None:
+        return {}
+    found = {name: header.findall(f".//{{*}}{path}") for name, path in _FIELDS.items()}
+    texts = {
+        n: [" ".join("".join(e.itertext()).split()) for e in each] for n, each in found.items()
+    }
+    fields: dict[str, Any] = {name: each[0] for name, each in texts.items() if each}
+    fields |= {name: texts[name] for name in ("author", "keywords") if len(texts[name]) > 1}
+    classes = header.iterfind(".//{*}textDesc/*[@key]")
+    return fields | {etree.QName(each).localname: each.get("key") for each in classes}
 
 
 def _date(element: Any) -> str | None:

@@ -11,6 +11,7 @@ from ...errors import MweError
 from ...settings import CorpusSettings
 from ..dates.parsing import AmbiguousDateError, parse_date
 from ..files import limits
+from ..files.cells import column_key
 from ..files.opening import lines_of, open_text, uncompressed
 from .rows import Entry, InputFile
 
@@ -29,7 +30,9 @@ _FIRST_YEAR = "1000"
 def text_inputs(
     readers: Mapping[Path, NamedReader], roots: Sequence[str], settings: CorpusSettings
 ) -> Iterator[InputFile]:
-    """Give each file the fields `id`, `date`, `name` and `folder`.
+    """Give each file an `id`, its `subfolder` if it has one, and a date.
+
+    That is the `date`, or the one in its `name` or its `folder` if that is the date field.
 
     The id is the path, without its suffix, from the folder that holds all the roots.
     """
@@ -50,7 +53,10 @@ def text_inputs(
             _check_agreement(path, own, outer[-1:])
         by_name, by_folder = own[0] if own else "", outer[-1] if outer else ""
         date = by_folder if by_folder.startswith(by_name) else by_name  # the more precise
-        row = {"id": name.as_posix(), "date": date, "name": by_name, "folder": by_folder}
+        dates = {"date": date, "name": by_name, "folder": by_folder}
+        key = column_key(settings.date_field or "date")
+        row = {"id": name.as_posix(), **({key: dates[key]} if key in dates else {})}
+        row |= {"subfolder": name.parent.as_posix()} if name.parent.name else {}
         yield InputFile(str(path), "line", partial(readers[path], path, row, settings))
 
 

@@ -1,10 +1,11 @@
 """The store: DocBin shards, and a manifest that describes them."""
 
+import dataclasses
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -133,7 +134,9 @@ class Shard:
         return replace(tokens, documents=Document.from_columns(named, *others))
 
 
-_SAVED = [each.name for each in fields(Shard) if each.name not in ("path", "first_number")]
+_SAVED = [
+    each.name for each in dataclasses.fields(Shard) if each.name not in ("path", "first_number")
+]
 
 
 @dataclass(frozen=True)
@@ -144,6 +147,7 @@ class Corpus:
     inputs: Sequence[str] = ()  # the files and folders that it was just read from
     ambiguity: str | None = None  # why some dates were cut down to their years
     model: str | None = None  # the pipeline that annotated its raw text
+    fields: Sequence[str] = ()  # the names of the documents' other fields
 
     @classmethod
     def of(cls, shards: Iterable[Shard]) -> "Corpus":
@@ -168,7 +172,8 @@ class Corpus:
     def manifest(self) -> dict[str, object]:
         """Describe the shards for `open`."""
         entries = [shard.entry() for shard in self.shards]
-        return {"mwe_store_format": FORMAT, "ambiguity": self.ambiguity, "shards": entries}
+        about = {"ambiguity": self.ambiguity, "fields": list(self.fields)}
+        return {"mwe_store_format": FORMAT, **about, "shards": entries}
 
     def docs(self, vocab: Vocab) -> Iterator[Doc]:
         """Yield the documents as Docs."""
@@ -234,7 +239,8 @@ def read_manifest(folder: Path) -> Corpus:
         check_format(path, "store", manifest["mwe_store_format"], FORMAT)
         corpus = Corpus.of(Shard.from_entry(path.parent, each) for each in manifest["shards"])
         inputs, model = [str(folder / MANIFEST)], manifest.get("settings", {}).get("model")
-        return replace(corpus, inputs=inputs, ambiguity=manifest.get("ambiguity"), model=model)
+        corpus = replace(corpus, inputs=inputs, model=model, fields=manifest.get("fields", ()))
+        return replace(corpus, ambiguity=manifest.get("ambiguity"))
     except MweError:
         raise
     except (OSError, ValueError, KeyError, TypeError) as error:

@@ -28,8 +28,10 @@ def pack(tokens: Tokens, *, lasting: bool = False) -> bytes:
             strings["LEMMA"] = tokens.lemmas
         else:
             by_type["LEMMA"] = Column.of(map(lemmatizer(tokens.lang), tokens.orth.values))
+    *documents, metas = zip(*tokens.documents, strict=True)
     fields = {
-        "documents": list(zip(*tokens.documents, strict=True)),
+        "documents": documents,
+        "meta": metas if any(metas) else None,
         "bounds": _pack_array(tokens.bounds),
         "spaces": np.packbits(tokens.spaces).tobytes(),
         "types": (RULES, _pack_array(tokens.types.kinds), _pack_column(tokens.types.forms)),
@@ -53,7 +55,7 @@ def unpack(data: bytes, lang: str) -> Tokens:
     rules, kinds, forms = fields["types"]
     return Tokens(
         lang,
-        Document.from_columns(ids, dates, weights, marks),
+        Document.from_columns(ids, dates, weights, marks, fields.get("meta") or [b""] * len(ids)),
         bounds,
         np.unpackbits(np.frombuffer(fields["spaces"], np.uint8), count=bounds[-1]).view(bool),
         LazyColumns(makers),

@@ -1,16 +1,19 @@
 """Tokens to and from spaCy's DocBin format, without building Docs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any
 
 import numpy as np
 from spacy.strings import get_string_id
+from srsly.msgpack import Packer
 
-from ...annotations import Document
+from ...annotations import META, Document
 from ...arrays import bounds_of
 from ...matching.column import Column
 from ...matching.tokens import Tokens
-from ...spacy_layouts.docbin import Contents, own_field_of
+from ...spacy_layouts.docbin import Contents, own_field_of, unpack_all
 from ...spacy_layouts.spans import span_groups_bytes
 from . import packing
 
@@ -45,8 +48,16 @@ def contents_of(
         np.diff(tokens.bounds),
         sorted(vocabulary),
         _span_groups(tokens, span_keys),
-        (document.user_data() for document in tokens.documents),
+        map(partial(_user_data, Packer(use_bin_type=True).pack), tokens.documents),
     )
+
+
+def _user_data(pack: Callable[[Any], bytes], document: Document) -> bytes:
+    data = document.user_data()
+    if not document.meta:
+        return pack(data)
+    data[META] = None  # its last byte gives way to the fields, which are packed already
+    return pack(data)[:-1] + document.meta
 
 
 def decode(data: bytes, lang: str) -> Tokens:
@@ -57,7 +68,7 @@ def decode(data: bytes, lang: str) -> Tokens:
     strings = dict(zip(map(get_string_id, contents.strings), contents.strings, strict=True))
     return Tokens.from_array(
         lang,
-        list(map(Document.from_user_data, contents.user_data)),
+        list(map(Document.from_user_data, unpack_all(b"".join(contents.user_data)))),
         bounds_of(contents.lengths),
         contents.spaces,
         contents.columns,

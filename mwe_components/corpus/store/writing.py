@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ...annotations import Document
@@ -24,6 +25,7 @@ from ..formats.token_lines import blocks_of
 from ..inputs import Source
 from ..language import DEFAULT
 from ..reading import Reading
+from ..subcorpus import Subcorpus
 from ..tokenize.annotator import annotate_texts, is_plain, load_pipeline
 from ..tokenize.batches import PIPELINE_SHARD_CHARACTERS, SHARD_CHARACTERS, Batch, grouped
 from .corpus import SCRATCH, Corpus, Shard
@@ -56,10 +58,11 @@ def write_shards(
     shards: list[Shard] = []
     for kind, items in groupby(reading, item_type):
         contents: Any = items
-        if kind is Corpus:
-            shards.extend(shard for corpus in contents for shard in corpus.shards)
-            continue
         paths = (folder / f"{number:05}{suffix}" for number in range(len(shards), 10**9))
+        if kind is Corpus:
+            stored = [shard for corpus in contents for shard in corpus.shards]
+            shards.extend(_chosen(stored, reading.subcorpus, paths, workers))
+            continue
         if kind is Doc:  # already annotated, and cheaper to copy from than to send to a worker
             # Strings are looked up in one vocabulary, and Docs may come with several.
             groups = groupby(contents, lambda doc: id(doc.vocab))
@@ -75,15 +78,37 @@ def write_shards(
             contents = blocks_of(contents)
         write = partial(_write_shard, settings, progress)
         shards.extend(workers.map(write, zip(contents, paths, strict=False), "Annotating shards"))
+    reading.finish()
     stores = reading.stores
     ambiguity = next(filter(None, [reading.dating.ambiguity, *(s.ambiguity for s in stores)]), None)
     model = next(filter(None, [*(store.model for store in stores), settings.model]), None)
     corpus = replace(Corpus.of(shards), inputs=reading.inputs, ambiguity=ambiguity, model=model)
+    corpus = replace(corpus, fields=list(reading.fields))
     corpus.free_memory(workers)
     if not corpus.size["words"]:
         listed = ", ".join(reading.paths[:3] + ["..."] * (len(reading.paths) > 3))
         raise MweError(f"The input{f' ({listed})' if listed else ''} holds no words.")
     return corpus
+
+
+def _chosen(
+    stored: list[Shard], subcorpus: Subcorpus | None, paths: Iterator[Path], workers: Workers
+) -> list[Shard]:
+    """Cut a store's shards down to a subcorpus, with the tokens that they have."""
+    if subcorpus is None:
+        return stored
+    first, shards = next(paths), []
+    tasks = [(shard, first.with_stem(f".{first.stem}-{n}")) for n, shard in enumerate(stored)]
+    for shard, seen in workers.map(partial(_cut_shard, subcorpus.blank()), tasks, "Choosing"):
+        subcorpus.add(seen)
+        shards += [shard] if shard else []
+    return shards
+
+
+def _cut_shard(subcorpus: Subcorpus, task: tuple[Shard, Path]) -> tuple[Shard | None, Subcorpus]:
+    tokens, subcorpus = task[0].load(), subcorpus.blank()
+    chosen = np.fromiter(map(subcorpus.admits, tokens.documents), bool)
+    return Shard.write(tokens.only(chosen), task[1]) if chosen.any() else None, subcorpus
 
 
 def item_type(item: object) -> type:

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from ...arrays import Bools, Floats, Ints, bounds_of, narrowed
 from ...arrays.arrow import among
 from ...corpus.dates.periods import Periods
+from ...corpus.fields import Grouping
 from ...corpus.store.corpus import Corpus
 from ...frequency.calendar import Calendar, Texts
 from ...matching.column import Column
@@ -22,6 +23,7 @@ from ...matching.matches import Matches
 from ...matching.ngrams import bigram_starts
 from ...matching.pairs import words_with
 from ...matching.words import Words
+from .groups import Groups, Membership
 from .typography import typography
 
 _FLAGS = ("starts", "styled", "capitals", "titled", "attached", "furniture")  # saved as bits
@@ -43,9 +45,12 @@ class Stream:
     texts: Texts | None
     weighted: bool
     patterns: Sequence[str]
+    groups: tuple[Column, Floats] | None  # each document's group and words
 
     @classmethod
-    def save(cls, words: Words, pairs: Matches | None, stem: Path, dated: bool) -> "Stream":
+    def save(
+        cls, words: Words, pairs: Matches | None, stem: Path, dated: bool, grouping: Grouping | None
+    ) -> "Stream":
         """Keep what the later passes need. A longer span is its last word and all before it."""
         starts, tagged = bigram_starts(words), "POS" in words.tokens.strings
         columns = [words.forms, words.lemmas if tagged else Column.of([])]
@@ -76,6 +81,10 @@ class Stream:
                 totals[name] = np.bincount(lemmas, uses, size)
             keys, counts = np.unique(forms.astype(np.int64) * size + lemmas, return_counts=True)
             lemma_counts = np.stack([*np.divmod(keys, size), counts])
+        groups = None
+        if grouping is not None:
+            sizes = words.sum_by_document(weights.astype(np.int64)).astype(float)
+            groups = grouping.of(words.tokens.documents), sizes
         return cls(
             stem,
             vocabulary,
@@ -87,6 +96,7 @@ class Stream:
             Texts.of(words) if dated else None,
             weighted,
             [] if pairs is None else pairs.labels.values,
+            groups,
         )
 
 
@@ -101,6 +111,7 @@ class StreamFile:
     usually_lower: Bools  # by the stream's own numbers
     periods: Periods | None
     ticks: Ints | None
+    members: Membership | None
 
     def load(self) -> dict[str, Any]:
         """Read the saved arrays, with words numbered across the corpus."""
@@ -120,6 +131,7 @@ class Streams:
     parts: Sequence[StreamFile]
     vocabulary: pa.Array
     calendar: Calendar | None
+    groups: Groups | None
 
     @classmethod
     def of(cls, streams: Sequence[Stream], corpus: Corpus) -> "Streams":
@@ -131,6 +143,8 @@ class Streams:
         usually_lower = (np.bincount(numbers, plain) > 0)[numbers]
         texts = [stream.texts for stream in streams if stream.texts is not None]
         calendar = Calendar.of(texts, corpus.words_by_date) if texts else None
+        grouped = [stream.groups for stream in streams if stream.groups is not None]
+        groups = Groups.of(grouped) if grouped else None
         own = bounds_of([len(stream.vocabulary) for stream in streams]).tolist()
         offsets = bounds_of([stream.length for stream in streams]).tolist()
         parts = [
@@ -142,10 +156,11 @@ class Streams:
                 usually_lower[own[number] : own[number + 1]],
                 None if calendar is None else calendar.periods,
                 None if calendar is None else calendar.ticks[number],
+                None if groups is None else groups.shards[number],
             )
             for number, stream in enumerate(streams)
         ]
-        return cls(corpus.lang, streams, parts, coded.dictionary.take(order), calendar)
+        return cls(corpus.lang, streams, parts, coded.dictionary.take(order), calendar, groups)
 
     def total(self, name: str) -> Ints:
         """Add up one of the streams' totals, by word."""

@@ -14,6 +14,7 @@ from ...arrays.sparse import cross_count
 from ...frequency.history import Cells, DocumentCounts, History
 from ...frequency.trends import FEWEST_DOCUMENTS
 from ...parallel.workers import in_threads
+from .groups import GroupCounts
 from .streams import StreamFile, Streams
 from .written_forms import WrittenForms
 
@@ -26,6 +27,7 @@ class ShardSurvey:
     noted: tuple[Ints, ...]
     written: WrittenForms
     cells: Cells | None
+    by_group: GroupCounts | None
 
     @classmethod
     def of(
@@ -76,14 +78,18 @@ class ShardSurvey:
         after = np.where(starts[last[at]], words.take(last[at] + 1, mode="clip"), -1)
         noted = rows[at], weights[documents[at]], before, after
 
-        cells = None
+        cells, by_group = None, part.members and GroupCounts.of(found, len(counts), part.members)
         if part.ticks is not None and part.periods is not None:
             frequent = counts >= FEWEST_DOCUMENTS
             numbers = np.where(frequent, np.cumsum(frequent, dtype=np.int32) - 1, -1)
             found = found._replace(rows=numbers.take(found.rows))
             cells = Cells.of(found, int(frequent.sum()), part.ticks, part.periods)
         return cls(
-            sums, noted, WrittenForms.of(part, saved, rows, members, documents, typed), cells
+            sums,
+            noted,
+            WrittenForms.of(part, saved, rows, members, documents, typed),
+            cells,
+            by_group,
         )
 
 
@@ -101,6 +107,7 @@ class Survey:
     written: WrittenForms
     frequent: Ints
     history: History | None
+    by_group: GroupCounts | None
 
     @classmethod
     def of(cls, parts: Iterable[ShardSurvey], counts: Ints, streams: Streams) -> "Survey":
@@ -108,19 +115,21 @@ class Survey:
         frequent, history = np.flatnonzero(counts >= FEWEST_DOCUMENTS), None
         if streams.calendar is not None:
             history = History.empty(streams.calendar.periods.count, len(frequent))
-        sums, noted, written = {"count": counts}, [], []
+        sums, noted, written, by_group = {"count": counts}, [], [], None
         for part in parts:
             for name, values in part.sums.items():
                 sums.setdefault(name, np.zeros_like(counts))[:] += values.astype(np.int64)
             if history is not None and part.cells is not None:
                 history.add(part.cells)
+            by_group = part.by_group and part.by_group.plus(by_group)
             noted.append(part.noted)
             written.append(part.written)
         rows, weights, *sides = map(np.concatenate, zip(*noted, strict=True))
         columns = len(streams.vocabulary) + 1
         count_side = partial(cross_count, rows, weights=weights, shape=(len(counts), columns))
         neighbours = list(in_threads(count_side, (side % columns for side in sides)))
-        return cls(sums, neighbours, WrittenForms.commonest(written, counts), frequent, history)
+        forms = WrittenForms.commonest(written, counts)
+        return cls(sums, neighbours, forms, frequent, history, by_group)
 
 
 def _bits(*flags: Bools) -> Ints:

@@ -63,6 +63,7 @@ def with_examples(
         place=-1,
         date=sample.rows["date"].max(),
         period=sampler.periods.count,
+        group="",
         weight=1,
         priority=0.0,
         heading=False,

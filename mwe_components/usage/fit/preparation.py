@@ -43,6 +43,7 @@ class PreparedSample:
     documents: Ints
     weights: Floats
     tested: Ints
+    groups: Ints
 
     @classmethod
     def of(
@@ -105,13 +106,25 @@ class PreparedSample:
             anchors,
             0 if exact else 1 / weights.sum(),
         )
-        return cls(observed, names, topical.astype(bool), centre, axes, documents, weights, tested)
+        groups = pd.factorize(rows["group"])[0]
+        return cls(observed, names, topical > 0, centre, axes, documents, weights, tested, groups)
 
     @cached_property
     def damped(self) -> Observations:
         """The same with less weight on topic, which drifts whether or not usage changes."""
         damping = np.where(self.topical, _TOPIC_DAMPING, 1)
         return replace(self.observed, exponents=self.observed.exponents * damping)
+
+    def by_group(self, observed: Observations) -> Observations:
+        """Condition p(S|·) on the group as well. A period then borrows only within its group."""
+        if not self.groups.any():
+            return observed
+        cells, inverse = np.unique([self.groups, observed.periods], axis=1, return_inverse=True)
+        near = observed.pooling[cells[1]][:, cells[1]].tocoo()
+        weights = near.data * (cells[0, near.row] == cells[0, near.col])
+        pooling = sparse.csr_array((weights, near.coords), near.shape)
+        pooling.eliminate_zeros()
+        return replace(observed, periods=inverse.ravel(), pooling=pooling)
 
 
 def _pooling(attested: Ints, count: int) -> sparse.csr_array:

@@ -12,8 +12,10 @@ import pandas as pd
 
 from ...arrays import Ints, rank_in_run
 from ...corpus.dates.periods import Periods
+from ...corpus.fields import Grouping
 from ...corpus.store.corpus import Corpus, Shard
 from ...frequency.targets import Mentions
+from ...matching.column import Column
 from ...matching.matches import Find
 from ...matching.notation import plain_name
 from ...matching.words import Words
@@ -25,15 +27,17 @@ from .independence import in_headings
 # A labelled occurrence: its expression's plain name, the id of its document, and its start.
 Place = tuple[str, str, int]
 
+_CELL = ["expression", "period", "group"]
 _ROWS_BEFORE_PRUNING = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Occurrences to fit, and the `totals` of all occurrences by expression and period.
+    """Occurrences to fit, and the `totals` of all occurrences by expression, period and group.
 
-    `rows` has the columns expression, document, start, place, date, period, weight, priority,
-    heading and usage, which is empty unless a user labelled the occurrence.
+    `rows` has the columns expression, document, start, place, date, period, group, weight,
+    priority, heading and usage. The last is empty unless a user labelled the occurrence, and
+    `group` unless groups are compared.
     """
 
     rows: pd.DataFrame
@@ -43,7 +47,7 @@ class Sample:
     @classmethod
     def concat(cls, parts: Sequence["Sample"]) -> "Sample":
         """Join samples of different documents."""
-        totals = pd.concat(part.totals for part in parts).groupby(["expression", "period"]).sum()
+        totals = pd.concat(part.totals for part in parts).groupby(_CELL).sum()
         rows = pd.concat([part.rows for part in parts], ignore_index=True)
         return cls(rows, Contexts.concat([part.contexts for part in parts]), totals)
 
@@ -54,22 +58,25 @@ class Sample:
     def by_expression(self) -> Iterator["Sample"]:
         """Split into a sample for each expression that the corpus has, in order of time."""
         # Arrow would copy a whole column of text each time that some rows are taken from it.
-        whole = replace(self, rows=self.rows.astype({"expression": object, "usage": object}))
+        whole = replace(
+            self, rows=self.rows.astype(dict.fromkeys(["expression", "group", "usage"], object))
+        )
         ordered = whole.rows.sort_values(["period", "date", "priority"])
-        groups = ordered.groupby("expression").indices
+        places = ordered.groupby("expression").indices
         for expression, totals in self.totals.groupby("expression"):
-            part = whole[ordered.index.to_numpy()[groups[expression]]]
+            part = whole[ordered.index.to_numpy()[places[expression]]]
             yield Sample(part.rows, part.contexts, totals.droplevel("expression"))
 
 
 @dataclass(frozen=True)
 class Sampler:
-    """Takes at most `--max-per-year`, or else the method's number, spread over the periods."""
+    """Takes at most `--max-per-year`, or the method's number, from all periods and groups."""
 
     find: Find
     method: Method
     periods: Periods
     labels: dict[Place, str]
+    grouping: Grouping | None = None
 
     def draw(
         self, corpus: Corpus, workers: Workers, mentions: list[Mentions] | None = None
@@ -89,11 +96,14 @@ class Sampler:
         return sample[self._keep(sample.rows)]
 
     def _from_shard(self, shard: Shard) -> tuple[Sample, Mentions]:
-        matches = self.find(Words.of(shard.load())).dated()
+        matches = self.find(Words.of(shard.load())).counted(dated=self.periods.dated)
         tokens, documents = matches.words.tokens, matches.documents
         ids = np.array([document.id for document in tokens.documents], object)
         dates = np.array([document.date or self.periods.start for document in tokens.documents])
         starts = matches.extent[0] - matches.origins
+        groups = (
+            self.grouping.of(tokens.documents) if self.grouping else Column.filled("", len(ids))
+        )
         rows = pd.DataFrame(
             {
                 "expression": matches.expressions.to_series(),
@@ -102,6 +112,7 @@ class Sampler:
                 "place": shard.places(matches),
                 "date": dates.astype("datetime64[D]")[documents],
                 "period": self.periods.of(dates)[documents],
+                "group": groups[documents].to_series(),
                 "weight": tokens.weights[documents],
                 "heading": in_headings(matches),
                 "usage": pd.Series("", range(len(matches)), "str"),
@@ -117,7 +128,7 @@ class Sampler:
             places = zip(names, ids[documents], starts.tolist(), strict=True)
             rows["usage"] = pd.Series([self.labels.get(place, "") for place in places], dtype="str")
         totals = rows.assign(count=rows["weight"], documents=ranks == 0)
-        totals = totals.groupby(["expression", "period"])[["count", "documents"]].sum()
+        totals = totals.groupby(_CELL)[["count", "documents"]].sum()
         kept = self._keep(rows)
         contexts = Contexts.around(matches[kept], self.method.window)
         return Sample(rows.iloc[kept], contexts, totals), Mentions.of(matches)
@@ -126,11 +137,12 @@ class Sampler:
         """Choose rows. What one shard drops, the whole corpus would drop too."""
         settings, size = self.method.settings, self.method.model.sample_size
         expressions, priorities = pd.factorize(rows["expression"])[0], rows["priority"].to_numpy()
+        series = rows.groupby(["expression", "group"], sort=False).ngroup().to_numpy()
         if settings.max_per_year is not None:
             years = rows["date"].dt.year.to_numpy()
-            kept = _ranks(expressions * 10_000 + years, priorities) < settings.max_per_year
+            kept = _ranks(series * 10_000 + years, priorities) < settings.max_per_year
         elif size is not None:
-            ranks = _ranks(expressions * self.periods.count + rows["period"].to_numpy(), priorities)
+            ranks = _ranks(series * self.periods.count + rows["period"].to_numpy(), priorities)
             kept = _ranks(expressions, priorities, ranks) < size
         else:
             return np.arange(len(rows))

@@ -3,6 +3,7 @@
 EMERGED, FADED, SHIFTED = CHANGES = "emerged", "faded", "shifted"
 STABLE, INSUFFICIENT = "stable", "insufficient"
 VERDICTS = (*CHANGES, STABLE, INSUFFICIENT)
+DIFFER, ALIKE = "differ", "alike"  # of groups, for which the evidence may also be insufficient
 
 # Whether anything changed.
 STANDARD_ERRORS = 2.0  # taken off a change in share before its effect is computed
@@ -18,3 +19,4 @@ STRAY_SHARE = 0.1  # of all lines, which an absent usage may have
 MOST_STRAYS = 1 / 3  # of its own lines, up to which that share may be exceeded by chance
 LEAST_RISE = 4.0  # times its share while absent, which an established usage has
 ONSET_FIRST = 3.0  # an end gives the verdict only if it is this many times as large as any onset
+WITHIN_GROUPS = 0.5  # of a change in share, which must remain when groups are held constant

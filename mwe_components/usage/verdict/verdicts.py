@@ -45,7 +45,12 @@ class Lines:
     ticks: Ints
     usages: np.ndarray
     counts: Floats
+    groups: np.ndarray
     periods: Periods
+
+    def __getitem__(self, rows: Bools) -> "Lines":
+        ticks, usages, counts = self.ticks[rows], self.usages[rows], self.counts[rows]
+        return Lines(ticks, usages, counts, self.groups[rows], self.periods)
 
     def share(self, usage: str, rows: Bools) -> float:
         """Return a usage's share of these lines."""

@@ -64,7 +64,7 @@ def test_metadata_dates_ids_of_any_format(jsonl, saved, documents):
     [
         ("file,year\nz.txt,1990\n", "no row names a document, such as 'a'"),
         ("file,year\na.txt,1990\na,1991\n", "row 3: 'a' has another date"),
-        ("file,when\na.txt,1990\n", "there is no column 'date', only file, when"),
+        ("what,date\na.txt,1990\n", "there is no column 'file', only what, date"),
         ("file,year\na.txt,soon\n", "row 2: 'soon' is not a date"),
     ],
 )

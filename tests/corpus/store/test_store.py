@@ -109,3 +109,12 @@ def test_odd_ids_and_empty_spans_are_kept(blank, tmp_path):
     mwe.annotate(docs, tmp_path / "store")
     for doc in spacy_docs(tmp_path / "store", blank.vocab):
         assert [(span.start, span.end) for span in doc.spans["mine"]] == [(0, 0), (1, 1), (0, 2)]
+
+
+def test_a_store_with_fields_opens():
+    """Its files are frozen too."""
+    store = Path(__file__).parent / "stores" / "format-1-fields"
+    [line] = mwe.concordance(store, "zum red tape", where="genre=law", jobs=1).itertuples()
+    assert (line.id, line.date, line.genre) == ("c", "1990", "law")
+    assert next(mwe.read(store))._.mwe_meta == {"author": "Brontë", "tags": ("a", "b"), "n": 7}
+    assert mwe.Corpus.open(store).shards[1].load().source_lines[0].startswith("# sent_id = 1\n1-2")

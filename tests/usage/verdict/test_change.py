@@ -7,9 +7,9 @@ import pytest
 from scipy.stats import binomtest, kstest
 
 from mwe_components.usage.verdict.change import Evidence, find_change, wilson
+from mwe_components.usage.verdict.clusters import candidate_clusters, distances
 from mwe_components.usage.verdict.course import _likeliest_states
 from mwe_components.usage.verdict.criteria import LEAST_SUPPORT
-from mwe_components.usage.verdict.groups import candidate_groups, distances
 
 
 def change_in(new, random, documents=None, forms=None):
@@ -18,9 +18,9 @@ def change_in(new, random, documents=None, forms=None):
     points = random.normal(0, 0.1, (size, 8)) + np.outer(new, np.eye(8)[0])
     documents = np.arange(size) if documents is None else documents
     forms = np.zeros(size, int) if forms is None else forms
-    groups = candidate_groups(points, weights := np.ones(size), random)
-    evidence = Evidence(points, weights, documents, documents, forms)
-    return find_change(evidence, groups, distances(points, weights, groups), 0.1, random)
+    clusters = candidate_clusters(points, weights := np.ones(size), random)
+    evidence = Evidence(points, weights, documents, documents, forms, np.zeros(size, int))
+    return find_change(evidence, clusters, distances(points, weights, clusters), 0.1, random)
 
 
 @pytest.mark.parametrize("repeats", [1, 5])
@@ -36,7 +36,7 @@ def test_p_values_are_uniform_even_if_documents_repeat_themselves(repeats):
 def test_the_effect_follows_its_formula():
     new = np.append(np.zeros(1200), np.tile([1, 0, 0, 0], 300))
     change = change_in(new, np.random.default_rng(0))
-    assert change.group.tolist() in (new.tolist(), (1 - new).tolist())
+    assert change.cluster.tolist() in (new.tolist(), (1 - new).tolist())
     assert change.effect == pytest.approx(np.sqrt(0.25 - 2 * np.sqrt(0.25 * 0.75 / 1200)), abs=0.02)
     assert change.p_value < 1e-9
 
@@ -50,8 +50,8 @@ def test_a_change_of_form_is_a_part_of_the_null():
 
 def test_distances_equal_the_obvious_sums():
     random = np.random.default_rng(0)
-    group, weights = np.arange(12) < 5, random.random(12)
-    points = random.normal(size=(12, 3)) + 2 * group[:, None]
+    cluster, weights = np.arange(12) < 5, random.random(12)
+    points = random.normal(size=(12, 3)) + 2 * cluster[:, None]
 
     def mean(pairs):
         products = [(points[a] @ points[b], weights[a] * weights[b]) for a, b in pairs]
@@ -60,7 +60,7 @@ def test_distances_equal_the_obvious_sums():
     one, other = range(5), range(5, 12)
     within = mean(combinations(one, 2)) + mean(combinations(other, 2))
     expected = within - 2 * mean(product(one, other))
-    assert distances(points, weights, group[:, None]) == pytest.approx([expected])
+    assert distances(points, weights, cluster[:, None]) == pytest.approx([expected])
 
 
 def test_wilsons_interval_equals_scipys():

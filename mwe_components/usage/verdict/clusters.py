@@ -1,31 +1,31 @@
-"""Groups of similar occurrences, any of which may be a usage. They are found without dates."""
+"""Clusters of similar occurrences, any of which may be a usage. They are found without dates."""
 
 import numpy as np
 
 from ...arrays import Bools, Floats
 from ...semantics.embedding import principal_axes
 
-# These set how thorough the search is. The test allows for however many groups it yields.
+# These set how thorough the search is. The test allows for however many clusters it yields.
 _CLUSTER_COUNTS, _RESTARTS, _STEPS, _DIMENSIONS = (2, 3, 4, 6), 6, 10, 32
-_FEWEST = 8  # documents in a group, and outside it
+_FEWEST = 8  # documents in a cluster, and outside it
 
 
-def candidate_groups(points: Floats, weights: Floats, random: np.random.Generator) -> Bools:
-    """Return the clusters of several runs of k-means, as (occurrences, groups)."""
+def candidate_clusters(points: Floats, weights: Floats, random: np.random.Generator) -> Bools:
+    """Return the clusters of several runs of k-means, as (occurrences, clusters)."""
     centred = points - np.average(points, axis=0, weights=weights)
     reduced = (centred @ principal_axes(centred, _DIMENSIONS)).astype(np.float32)
-    groups = np.hstack([_k_means(reduced, weights, count, random) for count in _CLUSTER_COUNTS])
-    return groups[:, np.minimum(weights @ groups, weights @ ~groups) >= _FEWEST]
+    clusters = np.hstack([_k_means(reduced, weights, count, random) for count in _CLUSTER_COUNTS])
+    return clusters[:, np.minimum(weights @ clusters, weights @ ~clusters) >= _FEWEST]
 
 
-def distances(points: Floats, weights: Floats, groups: Bools) -> Floats:
-    """Estimate the squared distance between the mean of each group and that of the rest.
+def distances(points: Floats, weights: Floats, clusters: Bools) -> Floats:
+    """Estimate the squared distance between the mean of each cluster and that of the rest.
 
-    No point is paired with itself, which would make small groups look distant.
+    No point is paired with itself, which would make small clusters look distant.
     """
     own_products = weights**2 * (points**2).sum(axis=1)
     sums, sizes, within = [], [], 0.0
-    for side in (groups, ~groups):
+    for side in (clusters, ~clusters):
         sums.append((side.T * weights) @ points)
         sizes.append(weights @ side)
         pairs = np.maximum(sizes[-1] ** 2 - weights**2 @ side, 1e-9)

@@ -1,4 +1,4 @@
-"""A table that dates documents by their ids or file names."""
+"""A table that gives documents their dates and other fields, by their ids or file names."""
 
 import re
 import unicodedata
@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import Any
 
-from ...errors import MweError
-from ...settings import CorpusSettings
-from ..files.cells import column_key
-from ..formats.rows import NO_FIELD, Fields, InputFile, date_fields
-from ..formats.tables import table_entries
+from ..errors import MweError
+from ..settings import CorpusSettings
+from .files.cells import column_key
+from .formats.rows import NO_FIELD, Fields, InputFile, date_fields
+from .formats.tables import table_entries
 
 _KEYS = ("file", "filename", "file_name", "path", "id", "doc_id", "name")
 _SUFFIX = re.compile(r"\.(txt|text|conllup?|cupt|vrt|vert|spacy)(\.(gz|xz|bz2))?$", re.IGNORECASE)
@@ -20,7 +21,8 @@ _SUFFIX = re.compile(r"\.(txt|text|conllup?|cupt|vrt|vert|spacy)(\.(gz|xz|bz2))?
 def metadata_file(settings: CorpusSettings) -> InputFile:
     """Give the rows of the table that `--metadata` names."""
     path = Path(str(settings.metadata))
-    layouts = list(product(_key_columns(settings), date_fields(settings) or ["date"]))
+    keys = _key_columns(settings)
+    layouts = [*product(keys, date_fields(settings) or ["date"]), *zip(keys)]
     advice = " Name the columns of the metadata with --id-field and --date-field."
     return InputFile(
         str(path), "row", partial(table_entries, path, layouts, advice, settings.encoding)
@@ -28,21 +30,25 @@ def metadata_file(settings: CorpusSettings) -> InputFile:
 
 
 class Metadata:
-    """Dates by name. A file matches with or without its suffix and the folders above it."""
+    """Dates and fields by name. A file matches with or without its suffix and its folders."""
 
     def __init__(
         self, file: InputFile, settings: CorpusSettings, date_of: Callable[..., str | None]
     ):
         self._dates: dict[str, str | None] = {}
+        self.fields: dict[str, dict[str, Any]] = {}
         self._tails: dict[str, set[str]] = {}
         columns = list(map(column_key, _key_columns(settings)))
         for place, row, _ in file.entries():
-            cells = {column_key(name): cell.strip() for name, cell in row.items()}
-            key = next(cells[column] for column in columns if column in cells)
+            names = {column_key(name): name for name in row}
+            column = next(names[column] for column in columns if column in names)
+            fields = Fields.among(tuple(row), settings)
             try:
-                date = date_of(file, place, row, Fields.among(tuple(row), settings))
-                if key:
-                    self._add(_normal(key), date)
+                date = date_of(file, place, row, fields)
+                if key := _normal(row[column].strip()):
+                    self._add(key, date)
+                    used = (column, *fields.dates[:1], "")
+                    self.fields[key] = {name: row[name] for name in row if name not in used}
             except MweError as error:
                 raise file.fault(place, error) from None
 
