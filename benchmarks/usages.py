@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from usage_corrections import corrections
 from usage_data import CHANGES, count, marked, read_cases, read_marked, tsv
 from usage_planting import artefacts, planted_changes
 
@@ -130,6 +131,7 @@ def marked_sets(data, stores, options, show):
 PARTS = {
     "cases": known_cases,
     "lines": labelled_lines,
+    "corrections": corrections,
     "null": null_cases,
     "sets": marked_sets,
     "planted": lambda data, stores, *rest: planted_changes(data, *rest),

@@ -30,7 +30,7 @@ STATISTICS = [
     "discovery/thesaurus/substitutability.py",
     "usage/verdict/change.py",
     "usage/verdict/course.py",
-    "usage/verdict/groups.py",
+    "usage/verdict/clusters.py",
     "usage/fit/mixture.py",
     "frequency/trends.py",
 ]

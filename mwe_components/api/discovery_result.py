@@ -24,18 +24,25 @@ if TYPE_CHECKING:
 def _names(record: dict[str, Any]) -> list[str]:
     """List the tables. Only a dated corpus has trends, and only groups have keyness."""
     optional = {"trends": record.get("trends_tested"), "keyness": record["settings"].get("by")}
+    optional["reasons"] = record.get("explained")  # results of 0.1 have none
     return ["candidates", "examples", *(n for n, given in optional.items() if given is not None)]
 
 
 @dataclass(frozen=True, eq=False)
 class Discovery:
-    """Ranked candidates, lines for the best, a record of the run, trends, and keyness."""
+    """Ranked candidates, with their trends and keyness, and a record of how they were made.
+
+    The best also have `examples`, and in `reasons` the parts of their scores.
+    """
 
     candidates: pd.DataFrame
     examples: pd.DataFrame
     record: dict[str, Any]
     trends: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=TREND_COLUMNS))
     keyness: pd.DataFrame = field(default_factory=lambda: keyness_table([]))
+    reasons: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame(columns=["expression", "pattern"])
+    )
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> "Discovery":

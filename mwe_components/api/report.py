@@ -121,7 +121,7 @@ def report_results(
                 notes.append(
                     f"In {counted(boxed, 'figure')}, boxes stand for characters that no font has."
                 )
-        page, shortened["page"] = render_page(tables, records, summaries, stems, notes)
+        page, shortened["page"] = render_page(tables, records, summaries, notes)
         (scratch / "report.html").write_text(page, "utf-8", "replace")
         workbook.result()
     return Report(folder, shortened["page"] + notes, discovery, trace)

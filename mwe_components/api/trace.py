@@ -44,7 +44,7 @@ from ..settings import (
 )
 from ..settings.keywords import TraceOptions
 from ..usage.context.models import Method
-from ..usage.examples.anchoring import with_examples
+from ..usage.examples.anchoring import examples_record, with_examples
 from ..usage.examples.reading import places_of, read_labels
 from ..usage.expression import FittedExpression, fit_expression
 from ..usage.fit.sample import Sampler
@@ -122,7 +122,8 @@ def trace(source: Source, **keywords: Unpack[TraceOptions]) -> Trace:
             method, periods, annotation, {each.expression: each.classifier for each in fits}
         )
         record = provenance(corpus, reading, extras, known, groups, method.settings)
-        record |= {"periods": asdict(periods), "absent": absent}
+        record |= {"periods": asdict(periods), "absent": absent, "marked": not search.targets}
+        record["examples"] = [] if labels is None else examples_record(labels, model.classifiers)
         record |= scan.record if scan else {"screened": 0}
         traced = _tabulate(corpus, search, scan, model, fits, trends, grouping, workers, record)
         if extras.diagnostics and periods.dated:

@@ -60,6 +60,8 @@ class Trace:
         for table in tables.values() if names else ():
             keys = zip(table["expression"].tolist(), table["usage"].tolist(), strict=True)
             table["usage"] = pd.Series([names.get(key, key[1]) for key in keys], dtype="str")
+        for row in record.get("examples", ()):
+            row["usage"] = names.get((row["expression"], row["usage"]), row["usage"])
         verdicts = tables["verdicts"]
         for column in {"reason", "groups_reason"}.intersection(verdicts) if names else ():
             rows = zip(verdicts["expression"], verdicts[column], strict=True)

@@ -22,8 +22,9 @@ from ..settings import DiscoverySettings
 from .association import MEASURES
 from .counting.disk_columns import DiskColumns
 from .keyness import key_rows, keyness_table
-from .measures import SHARES, SUMS, Resources, measure
+from .measures import SHARES, SUMS, Measured, Resources, measure
 from .plan import Plan
+from .score import score_parts
 from .thesaurus.rivals import Coverage
 from .trends.table import TrendTable
 
@@ -34,6 +35,7 @@ DESCRIPTIONS = ("dispersion", "fragment", "adjacent", *SHARES, "debris", "foreig
 SCORES = ("score", *SUMS, *MEASURES, "m_b", "m_s", "m_z", "m_ze", "fixedness", *DESCRIPTIONS)
 # Each diagnostic, and the sign that makes more of it more idiomatic.
 DIAGNOSTICS = {"compositionality": -1, "semantic_incongruence": 1}
+EXPLAINED = 10_000  # candidates of each pattern
 _TEXT = ("expression", "pattern", "form", "rivals", "variants", "variant_of")
 _COLUMNS = ("expression", "pattern", "length", *SCORES, "rivals")
 _COLUMNS += ("form", "listed", "variants", "variant_of")
@@ -57,7 +59,7 @@ def rank(
     vectors: WordVectors | None = None,
     by: str | None = None,
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
-    """Return the tables of candidates, trends and keyness, and notes for the run's record.
+    """Return the tables of candidates, trends, keyness and reasons, and notes for the run's record.
 
     With vectors, the candidates also have the diagnostics. Trends need two dates or more.
     """
@@ -66,11 +68,12 @@ def rank(
     thesaurus, dated = resources.thesaurus, settings.trends and len(corpus.words_by_date) > 1
     trends = TrendTable(thesaurus, workers)
     lists: list[MutableMapping[str, Any]] = []
-    patterns, keys, coverage = [], [], Coverage()
+    patterns, keys, reasons, coverage = [], [], [], Coverage()
     with TemporaryDirectory(prefix="mwe-") as scratch:
         for each in measure(corpus, plan, resources, settings, workers, over_time=dated, by=by):
             if dated:
                 trends.add(each)
+            reasons.append(_reasons(each))
             if by is not None:
                 keys.append(key_rows(each))
             folder = Path(scratch, str(len(lists)))
@@ -94,7 +97,23 @@ def rank(
         "lexicon": resources.lexicon and resources.lexicon.name,
         "trends_tested": trends.tested if dated else None,
     }
-    return {"candidates": table, "trends": trends.finish(), "keyness": keyness_table(keys)}, notes
+    tables = {"candidates": table, "trends": trends.finish(), "keyness": keyness_table(keys)}
+    return tables | {"reasons": _best_reasons(reasons)}, notes | {"explained": True}
+
+
+def _reasons(measured: Measured) -> pd.DataFrame:
+    """Take the scores of a list's best entries apart."""
+    columns, entries = measured.columns, measured.entries
+    scores = np.where(entries == np.arange(len(entries)), columns["score"], -np.inf)
+    rows = np.flatnonzero(scores >= np.sort(scores)[-EXPLAINED:].min(initial=np.inf))
+    names = {name: columns[name].take(rows).to_pandas() for name in ("expression", "pattern")}
+    return pd.DataFrame({**names, "score": scores[rows], **score_parts(measured.terms, rows)})
+
+
+def _best_reasons(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    table = pd.concat(parts or [pd.DataFrame(columns=["expression", "pattern", "score"])])
+    table = table[table["score"] > -np.inf].sort_values("score", ascending=False, kind="stable")
+    return table.groupby("pattern").head(EXPLAINED).round(2).reset_index(drop=True)
 
 
 def _ordered(

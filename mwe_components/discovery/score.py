@@ -1,5 +1,6 @@
 """The default order: a weighted sum of evidence, the same for every pattern and language."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -34,6 +35,18 @@ CHOSEN = {
     "cut": -2.0,
     "inflected": -0.8,
     "variant": 1.0,
+}
+# The terms that are explained together.
+_PARTS = {
+    "wholeness": ["fragment", "cut", "leaning"],
+    "noise": ["symbols", "furniture", "debris", "foreign"],
+    "function_words": [
+        "function_edge",
+        "unfinished_function_words",
+        "everyday_edge",
+        "everyday_words",
+    ],
+    "inflection": ["inflected", "variant"],
 }
 _VARIANT_PENALTY = 3.0
 _PRIOR, _USUAL_CLOSING = 2, 0.1  # occurrences that are added to a candidate's own, and their share
@@ -73,6 +86,15 @@ def terms_of(evidence: Mapping[str, Floats], of_verbs: bool, entries: Ints) -> d
 def score(terms: Mapping[str, Floats], weights: Mapping[str, float] = FITTED | CHOSEN) -> Floats:
     """Σ weight · term."""
     return np.asarray(sum(weight * terms[name] for name, weight in weights.items()))
+
+
+def score_parts(terms: Mapping[str, Floats], rows: Ints) -> dict[str, Floats]:
+    """Say how much each part adds to some candidates' scores, beyond its average for them all."""
+    part_of = {term: part for part, own in _PARTS.items() for term in own}
+    parts: dict[str, Floats] = defaultdict(lambda: np.zeros(len(rows)))
+    for name, weight in (FITTED | CHOSEN).items() if len(rows) else ():
+        parts[part_of.get(name, name)] += weight * (terms[name][rows] - terms[name].mean())
+    return parts
 
 
 def is_complete(terms: Mapping[str, Floats]) -> Bools:

@@ -13,7 +13,7 @@ from ..arrays import Bools, Floats, Ints, bounds_of, ranges
 from .column import Column
 from .words import Words
 
-_LINE_WINDOW = 16
+_SHORTEST_SIDE, _LONGEST_SIDE = 6, 80  # of a line, in tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,7 +186,7 @@ class Matches:
         """
         tokens = self.words.tokens
         start, end = self.extent
-        left, right = self._extent(*self.window(_LINE_WINDOW))
+        left, right = self._extent(*self._sentences())
         first, last = tokens.token_at(
             np.array([np.minimum(left, start), np.maximum(right, end) - 1])
         )
@@ -217,6 +217,16 @@ class Matches:
                 "meta": pd.Series([document.meta for document in documents], dtype=object),
             }
         )
+
+    def _sentences(self) -> tuple[Ints, Ints]:
+        """Return the first and last position of the sentences around each occurrence.
+
+        A side that is too short gets the neighbouring sentence too, and one too long is cut.
+        """
+        ends = np.append(-1, np.flatnonzero(~self.words.linked))
+        near, far = self.window(_SHORTEST_SIDE), self.window(_LONGEST_SIDE)
+        first, last = ends[ends.searchsorted(near[0]) - 1] + 1, ends[ends.searchsorted(near[1])]
+        return np.maximum(first, far[0]), np.minimum(last, far[1])
 
     def _extent(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:
         tokens, index = self.words.tokens, self.words.index

@@ -19,7 +19,7 @@ from .staging import check_replaceable, checksums, recover, replacing
 
 # What each job is known to write, so that a clash is noticed before the work.
 RESULTS = {
-    "discover": ["candidates.csv", "examples.csv", "trends.csv", "keyness.csv"],
+    "discover": ["candidates.csv", "examples.csv", "trends.csv", "keyness.csv", "reasons.csv"],
     "trace": [
         "verdicts.csv",
         "timeline.csv",

@@ -10,10 +10,15 @@ import pandas as pd
 
 from ..frequency.trends import DIPPED, FALLING, NEW, PASSING, PEAKED, RISING, TRENDS, VANISHED
 from ..matching.spelling import fold
-from ..usage.verdict.criteria import FADED, INSUFFICIENT
+from ..usage.verdict.criteria import ALIKE, DIFFER, FADED, INSUFFICIENT
 from .summaries import Summary
 from .text import counted
 
+_GROUPS = {
+    DIFFER: "The groups use it differently.",
+    ALIKE: "The groups use it alike.",
+    INSUFFICIENT: "The evidence is not enough to compare the groups.",
+}
 _TRENDS = {
     NEW: "The expression itself is new",
     RISING: "The expression itself has become more frequent",
@@ -57,6 +62,8 @@ def trend_count(trends: pd.DataFrame, tested: int) -> str:
 def headline(summary: Summary) -> str:
     """Say what happened, and since when."""
     row = summary.verdict
+    if not summary.periods.dated:
+        return _GROUPS[row["groups"]]
     if summary.changed is None:
         if row["verdict"] == INSUFFICIENT:
             return "The evidence is not enough to judge."
@@ -90,8 +97,10 @@ def certainty(summary: Summary) -> str:
 def remarks(summary: Summary) -> list[str]:
     """Give the reason, the usage's keywords and the expression's own frequency, with any caveat."""
     row, usage, said = summary.verdict, summary.changed, []
-    if "reason" in row:
+    if "reason" in row and summary.periods.dated:
         said.append(row["reason"])
+    if summary.groups_differ:
+        said.append(row["groups_reason"])
     if usage is not None and (words := summary.words(usage)[:4]):
         quoted = ", ".join(f"“{word}”" for word in words)
         said.append(f"{_capital(summary.label(usage))} goes with {quoted}.")

@@ -1,66 +1,114 @@
 """The report as one HTML file, and its short forms for notebooks."""
 
+import json
 from collections.abc import Mapping, Sequence
 from functools import cache
+from hashlib import sha256
+from importlib.resources import files
 from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..corpus.dates.periods import Periods
+from ..corpus.fields import NO_VALUE, spellings_among
 from ..discovery.top_candidates import top_candidates
+from ..usage.examples.reading import REJECTED
 from ..usage.verdict.criteria import INSUFFICIENT
 from . import findings
-from .contents import candidate_table, summary_entries, to_json, trend_table
+from .commands import commands_for
+from .entries import entries_for
 from .lines import CONFIDENT
+from .meanings import REASONS
 from .style import COLOURS
 from .summaries import Summary, axis_ticks
-from .text import counted, printable, shortened
+from .tables import page_tables
+from .text import counted, json_size, printable, shortened, to_json
 
 Records = Mapping[str, Mapping[str, Any]]
+MOST_BYTES = 14_000_000  # of data, which keeps the page under 15 MB
 _NOTEBOOK_ROWS = 12
+_TEMPLATES = files(__package__) / "templates"
+_SCRIPTS = ["elements", "state", "charts", "downloads", "edits", "lines", "concordance"]
+_SCRIPTS += ["expression", "findings", "tables", "navigation"]
 
 
 def render_page(
     tables: Mapping[str, pd.DataFrame],
     records: Records,
     summaries: Sequence[Summary],
-    figures: Mapping[str, str],
     file_notes: Sequence[str],
 ) -> tuple[str, list[str]]:
     """Render the results of the jobs in `records`, and list what the page shortened.
 
-    `figures` gives the stem of each expression's files, and `file_notes` what other files lack.
+    `file_notes` says what the other files lack.
     """
-    data: dict[str, Any] = {"colours": COLOURS, "summaries": [], "confident": CONFIDENT}
+    trace, discovery, record = (
+        records.get("trace"),
+        records.get("discover"),
+        next(iter(records.values())),
+    )
+    data = _basics(record)
     lead: list[str] = []
     notes: list[str] = []
-    if trace := records.get("trace"):
-        periods = Periods(**trace["periods"])
-        data["summaries"] = summary_entries(summaries, tables["occurrences"], notes)
-        for entry in data["summaries"]:
-            entry["figure"] = figures.get(entry["expression"])
-        data["periods"] = periods.names
-        data["ticks"] = {"wide": axis_ticks(periods), "narrow": axis_ticks(periods, 5)}
-        lead.append(findings.overview(summaries, trace))
-    if discovery := records.get("discover"):
-        data["candidates"] = candidate_table(tables, discovery["settings"]["rank_by"], notes)
+    if discovery:
+        # Lines are cited by the fields of the first job, which the other may have read differently.
+        fields = {"field_columns": data["fields"]}
+        data["tables"] = page_tables(tables, {**discovery, **fields}, notes)
+        if "keyness" in tables:
+            lead.append(f"Found {counted(len(tables['keyness']), 'key expression')}.")
         if "trends" in tables:
-            data["trends"] = trend_table(tables["trends"], notes)
             lead.append(findings.trend_count(tables["trends"], discovery["trends_tested"]))
         lead.append(_ranked(tables["candidates"]))
+    if trace:
+        periods = Periods(**trace["periods"])
+        data |= {"periods": periods.names, "dated": periods.dated}
+        data["ticks"] = {"wide": axis_ticks(periods), "narrow": axis_ticks(periods, 5)}
+        room = MOST_BYTES - json_size(data)
+        data["summaries"] = entries_for(summaries, tables, trace, room, notes)
+        data["fitKey"] = _key([data["corpusKey"], [each.usages for each in summaries]])
+        lead.insert(0, findings.overview(summaries, trace))
     page = _render(
         "report.html",
         data=to_json(data),
+        scripts="\n".join(
+            (_TEMPLATES / f"scripts/{name}.js").read_text("utf-8") for name in _SCRIPTS
+        ),
         lead=lead,
         summaries=summaries,
         records=records,
-        has_trends="trends" in tables,
-        corpus=next(iter(records.values()))["corpus"],
+        tables=data["tables"],
+        corpus=record["corpus"],
         left_out=_left_out(records, summaries),
         notes=[*notes, *file_notes],
     )
     return page, notes
+
+
+def _basics(record: Mapping[str, Any]) -> dict[str, Any]:
+    """Give the script what it needs whatever was found."""
+    fields, by = record.get("field_columns", []), record["settings"].get("by")
+    return {
+        "summaries": [],
+        "tables": {},
+        # Black would vanish on a dark page.
+        "colours": [colour.replace("#000000", "currentColor") for colour in COLOURS],
+        "confident": CONFIDENT,
+        "rejected": REJECTED,
+        "noValue": NO_VALUE,
+        "reasons": list(REASONS.values()),
+        "fields": fields,
+        "byName": by,
+        "by": by
+        and next(iter(spellings_among(by, fields) or spellings_among(f"meta_{by}", fields)), None),
+        "commands": commands_for(record),
+        "corpusKey": _key(record["corpus"]),
+    }
+
+
+def _key(value: Any) -> str:
+    """Name something for the browser's storage."""
+    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def render_findings(summaries: Sequence[Summary], record: Mapping[str, Any]) -> str:
@@ -101,7 +149,8 @@ def _left_out(records: Records, summaries: Sequence[Summary]) -> list[str]:
             said.append("Occurrences that only spell an expression's words were skipped.")
         if absent := trace["absent"]:
             said.append(f"No dated document has these targets: {_shown(absent)}.")
-        if thin := sum(summary.verdict["verdict"] == INSUFFICIENT for summary in summaries):
+        timed = (summary for summary in summaries if summary.periods.dated)
+        if thin := sum(summary.verdict["verdict"] == INSUFFICIENT for summary in timed):
             said.append(f"The evidence was not enough to judge {counted(thin, 'expression')}.")
     if discovery := records.get("discover"):
         if (floor := discovery["settings"]["min_count"]) > 1:

@@ -1,8 +1,11 @@
-"""Making a corpus's text fit for one line of a figure, a terminal or a file name."""
+"""Making a corpus's text fit for a figure, a terminal, a file name or the page."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import accumulate
+from typing import Any
 
 # Controls, direction overrides, and what XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -38,3 +41,19 @@ def file_stems(expressions: Iterable[str]) -> list[str]:
         taken.add(stem.casefold())
         stems.append(stem)
     return stems
+
+
+def to_json(value: Any) -> str:
+    """Write compact JSON that cannot end the script element around it."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return text.replace("<", "\\u003c")
+
+
+def json_size(value: Any) -> int:
+    """Count the bytes that a value takes on the page."""
+    return len(to_json(value).encode(errors="replace"))
+
+
+def count_fitting(items: Iterable[Any], room: int) -> int:
+    """Count the first items that fit in so many bytes."""
+    return sum(size <= room for size in accumulate(map(json_size, items)))

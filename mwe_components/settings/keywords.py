@@ -116,7 +116,7 @@ class _TraceSettings(_Config, total=False):
     """Leave out occurrences that only spell the words, such as 'in full' in 'in full-time work'. By
     default only a scan does."""
     examples: PathLike[str] | str | None
-    """A table of labelled examples that anchor and name usages."""
+    """A table of labelled examples that correct and name usages."""
     method: Callable[..., Any] | str
     """The context model: encoder, or lexical or paper, which need no download."""
     encoder: PathLike[str] | str | None

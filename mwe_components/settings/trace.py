@@ -38,7 +38,7 @@ class TraceSettings(Settings):
         flags=["--skip-accidental/--keep-accidental"],
     )
     examples: str | None = setting(
-        None, "A table of labelled examples that anchor and name usages.", also_takes=PathLike[str]
+        None, "A table of labelled examples that correct and name usages.", also_takes=PathLike[str]
     )
     method: str = setting(
         "encoder",

@@ -2,7 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, replace
-from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,9 @@ from ..matching.spelling import fold
 from .context.accidents import is_accidental
 from .context.contexts import Contexts
 from .context.models import Method
+from .examples.reading import REJECTED
+from .examples.regression import regress
+from .examples.targets import Targets
 from .features import Features
 from .fit.fitting import fit_best, random_starts, refine
 from .fit.mixture import Mixture, Observations, floored_log
@@ -57,41 +60,36 @@ class FittedExpression:
     features: pd.DataFrame  # p(w|S), with a row for each pair of a bag and a value
 
 
+class _Fit(NamedTuple):
+    """Usages, oldest first, and the tests of their change and of their groups."""
+
+    prepared: PreparedSample
+    evidence: Evidence
+    change: Change
+    difference: Change
+    classifier: Classifier
+    posteriors: Floats
+
+
 def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedExpression:
     """Test one expression for change, and fit its usages."""
     settings, rows = method.settings, sample.rows
-    expression = rows["expression"].iloc[0]
-    anchors, names = pd.factorize(rows["usage"].where(rows["usage"] != ""), sort=True)
-    if settings.usages is not None and settings.usages < len(names):
-        raise MweError(f"The examples name {len(names)} usages of {expression!r}: raise --usages.")
+    expression, labels = rows["expression"].iloc[0], rows["usage"].to_numpy(object)
     spelling = sample.contexts.commonest_spelling() if method.model.reads_spelling else ""
-    contexts = sample.contexts.spelled(Column.filled(spelling, len(rows)))
-    features = method(contexts)
-    counted = ~is_accidental(contexts, features) | (anchors >= 0) | (not settings.skip_accidental)
-    prepared = PreparedSample.of(sample, features, anchors, counted, periods, method)
-    ticks, tested = periods.ticks(rows["date"].to_numpy()), prepared.tested
-    evidence = Evidence(
-        method.model.points(contexts[tested], features[tested]),
-        prepared.weights[tested],
-        prepared.documents[tested],
-        ticks[tested],
-        contexts.occurrences["form"].codes[tested],
-        prepared.groups[tested],
-    )
+    sample = replace(sample, contexts=sample.contexts.spelled(Column.filled(spelling, len(rows))))
+    contexts, features = sample.contexts, method(sample.contexts)
+    counted = ~is_accidental(contexts, features) | (labels != "") | (not settings.skip_accidental)
+    counted &= labels != REJECTED
     # Seeding by expression keeps its result independent of what else is traced, and where.
     seed = [settings.seed, zlib.crc32(expression.encode())]
-    change, difference, observed, posteriors = _test_and_fit(prepared, evidence, method, seed)
-
-    mass = posteriors * (observed.weights * (rows["period"] < periods.count)).to_numpy()[:, None]
-    oldest_first = np.argsort((ticks @ mass + ticks.max() * 1e-9) / (mass.sum(axis=0) + 1e-9))
-    posteriors, usages = posteriors[:, oldest_first], _named(oldest_first.tolist(), list(names))
-    mixture = Mixture.maximise(observed, posteriors[:, :, None])
-    confidence = 1 if method.model.exact else _CONFIDENCE
-    coefficients = _coefficients(prepared, observed, mixture, sample, confidence)
-    classifier = Classifier(
-        usages, prepared.names if len(usages) > 1 else [], *coefficients, spelling
+    fitting = _from_examples if {*labels} - {"", REJECTED} else _from_contexts
+    prepared, evidence, change, difference, classifier, posteriors = fitting(
+        sample, features, counted, method, periods, seed
     )
-    probabilities = pd.DataFrame(mixture.features[:, :, 0], columns=usages)
+    classifier = replace(classifier, spelling=spelling)
+
+    mixture = Mixture.maximise(prepared.observed, posteriors[:, :, None])
+    probabilities = pd.DataFrame(mixture.features[:, :, 0], columns=classifier.usages)
     probabilities.index = pd.Index(prepared.names, object, tupleize_cols=False)
     words, weighted = contexts.tokens["word"].map(fold), posteriors * prepared.weights[:, None]
     estimated = sample, posteriors, counted, prepared.weights
@@ -100,7 +98,7 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
         classifier,
         replace(change, cluster=None),
         replace(difference, cluster=None),
-        _contexts_moved(change, evidence, contexts[tested], method, seed),
+        _contexts_moved(change, evidence, contexts[prepared.tested], method, seed),
         _graded_change(evidence),
         _lines(rows, classifier, features, counted, prepared),
         Shares.by("period", *estimated),
@@ -113,6 +111,111 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
         is_formulaic(contexts, words, weighted),
         probabilities,
     )
+
+
+def _evidence(
+    sample: Sample, features: Features, prepared: PreparedSample, method: Method, periods: Periods
+) -> Evidence:
+    tested, contexts = prepared.tested, sample.contexts
+    return Evidence(
+        method.model.points(contexts[tested], features[tested]),
+        prepared.weights[tested],
+        prepared.documents[tested],
+        periods.ticks(sample.rows["date"].to_numpy())[tested],
+        contexts.occurrences["form"].codes[tested],
+        prepared.groups[tested],
+    )
+
+
+def _from_contexts(
+    sample: Sample,
+    features: Features,
+    counted: Bools,
+    method: Method,
+    periods: Periods,
+    seed: list[int],
+) -> _Fit:
+    """Find usages without any examples. EM starts from the clusters that the tests split off."""
+    settings, exact = method.settings, method.model.exact
+    prepared = PreparedSample.of(sample, features, counted, periods, method)
+    evidence = _evidence(sample, features, prepared, method, periods)
+    change, difference, found = split_usages(evidence, settings, np.random.default_rng([*seed, 1]))
+    usages = settings.usages or found.max(initial=0) + 1
+    if exact or usages == 1 or usages != found.max(initial=0) + 1:
+        observed, random = prepared.observed, np.random.default_rng(seed)
+        starts = random_starts(observed, usages, settings.restarts, random, exact=exact)
+        posteriors = fit_best(prepared.by_group(observed), starts, exact=exact)
+    else:
+        observed, start = prepared.damped, np.full(len(counted), -1)
+        start[prepared.tested] = found
+        posteriors = refine(prepared.by_group(observed), start, method.model.refining_steps)
+    posteriors = posteriors[:, _oldest_first(sample, observed, posteriors, periods)]
+    mixture = Mixture.maximise(observed, posteriors[:, :, None])
+    coefficients = _coefficients(prepared, observed, mixture, sample, 1 if exact else _CONFIDENCE)
+    names = [str(number) for number in range(1, usages + 1)]
+    classifier = Classifier(names, prepared.names if usages > 1 else [], *coefficients)
+    return _Fit(prepared, evidence, change, difference, classifier, posteriors)
+
+
+def _from_examples(
+    sample: Sample,
+    features: Features,
+    counted: Bools,
+    method: Method,
+    periods: Periods,
+    seed: list[int],
+) -> _Fit:
+    """Correct and name the usages that are found without the examples, and test those."""
+    settings, rows = method.settings, sample.rows.replace({"usage": {REJECTED: ""}})
+    when, named = rows["period"].to_numpy(), rows["usage"].nunique() - (rows["usage"] == "").any()
+    if named > (settings.usages or named):
+        expression = rows["expression"].iloc[0]
+        raise MweError(f"The examples name {named} usages of {expression!r}: raise --usages.")
+    prepared = PreparedSample.of(sample, features, counted, periods, method)
+    # Those of the lines that were drawn anyway give the usages that the user saw.
+    found, sureness = np.zeros(len(rows), int), np.ones(len(rows))
+    if len(drawn := np.flatnonzero(rows["drawn"])):
+        were_counted = (counted | (sample.rows["usage"] == REJECTED).to_numpy())[drawn]
+        before = _from_contexts(sample[drawn], features[drawn], were_counted, method, periods, seed)
+        probabilities = before.classifier.probabilities(features, when)
+        found, sureness = probabilities.argmax(axis=1), probabilities.max(axis=1) ** 2
+    points = method.model.points(sample.contexts, features)
+    targets = Targets.of(rows, found, prepared.weights * sureness, points, settings.usages)
+
+    def fitted(*, dated: bool) -> tuple[Classifier, Floats]:
+        classifier = regress(targets, prepared, features, dated=dated)
+        posteriors, given = classifier.probabilities(features, when), _is_given(rows)
+        posteriors[given] = targets.shares[given]
+        return classifier, posteriors
+
+    # The tests get labels that know nothing of dates.
+    evidence = _evidence(sample, features, prepared, method, periods)
+    usages = fitted(dated=False)[1][prepared.tested].argmax(axis=1)
+    clusters = usages[:, None] == np.unique(usages)[: None if len({*usages}) > 1 else 0]
+    apart = distances(evidence.points, evidence.weights, clusters).clip(TYPICAL_DISTANCE)
+    random = np.random.default_rng([*seed, 1])
+    change, difference = (
+        test(evidence, clusters, apart, settings.min_effect, random)
+        for test in (find_change, find_difference)
+    )
+    classifier, posteriors = fitted(dated=periods.dated)
+    order = _oldest_first(sample, prepared.observed, posteriors, periods)
+    return _Fit(
+        prepared, evidence, change, difference, classifier.ordered(order), posteriors[:, order]
+    )
+
+
+def _is_given(rows: pd.DataFrame) -> Bools:
+    """Tell which lines a user labelled. A typical line only lends its usage a name."""
+    return ((rows["usage"] != "") & ~rows["typical"]).to_numpy(bool)
+
+
+def _oldest_first(
+    sample: Sample, observed: Observations, posteriors: Floats, periods: Periods
+) -> Ints:
+    ticks = periods.ticks(sample.rows["date"].to_numpy())
+    mass = posteriors * (observed.weights * (observed.periods < periods.count))[:, None]
+    return np.argsort((ticks @ mass + ticks.max() * 1e-9) / (mass.sum(axis=0) + 1e-9))
 
 
 def _contexts_moved(
@@ -134,64 +237,13 @@ def _lines(
     prepared: PreparedSample,
 ) -> pd.DataFrame:
     usages, probabilities = classifier.classify(features, rows["period"].to_numpy())
+    given = _is_given(rows)
     lines = rows[["expression", "place", "weight"]].assign(
-        usage=usages.to_series().where(counted, ""),
-        probability=probabilities,
+        usage=usages.to_series().mask(given, rows["usage"].astype("str")).where(counted, ""),
+        probability=np.where(given, 1, probabilities),
         evidence=pd.Series(prepared.weights).iloc[prepared.tested],
     )
     return lines[lines["place"] >= 0]
-
-
-def _test_and_fit(
-    prepared: PreparedSample,
-    evidence: Evidence,
-    method: Method,
-    seed: list[int],
-) -> tuple[Change, Change, Observations, Floats]:
-    """Return both tests, the observations and the posteriors. EM starts from what changed."""
-    observed, testing = prepared.observed, np.random.default_rng([*seed, 1])
-    settings, exact = method.settings, method.model.exact
-    named, by_group = observed.anchors.max() + 1, prepared.by_group
-
-    def fit_from_random(observed: Observations, usages: int) -> Floats:
-        random = np.random.default_rng(seed)
-        starts = random_starts(observed, usages, settings.restarts, random, exact=exact)
-        return fit_best(observed, starts, exact=exact)
-
-    if (
-        named and settings.usages != 1
-    ):  # the clusters are the user's own usages, fitted without dates
-        usages = settings.usages or max(named, 2)
-        undated = replace(prepared.damped, pooling=0 * observed.pooling, overall=1)
-        blind = fit_from_random(undated, usages)
-        clusters = blind[prepared.tested].argmax(axis=1)[:, None] == np.arange(usages)
-        apart = distances(evidence.points, evidence.weights, clusters).clip(TYPICAL_DISTANCE)
-        change, difference = (
-            test(evidence, clusters, apart, settings.min_effect, testing)
-            for test in (find_change, find_difference)
-        )
-        if exact:
-            return change, difference, observed, fit_from_random(by_group(observed), usages)
-        posteriors = fit_best(by_group(prepared.damped), blind[:, :, None])
-        return change, difference, prepared.damped, posteriors
-
-    change, difference, found = split_usages(evidence, settings, testing)
-    usages = settings.usages or found.max(initial=0) + 1
-    if exact or usages == 1 or usages != found.max(initial=0) + 1:
-        return change, difference, observed, fit_from_random(by_group(observed), usages)
-    start = np.full(len(observed.weights), -1)
-    start[prepared.tested] = found
-    posteriors = refine(by_group(prepared.damped), start, method.model.refining_steps)
-    return change, difference, prepared.damped, posteriors
-
-
-def _named(anchors: list[int], names: list[str]) -> list[str]:
-    """Name usages after their examples, and the others by their places or the next free numbers."""
-    usages: list[str] = []
-    for place, anchor in enumerate(anchors, 1):
-        free = (name for name in map(str, count(place)) if name not in {*names, *usages})
-        usages.append(names[anchor] if anchor < len(names) else next(free))
-    return usages
 
 
 def _coefficients(

@@ -98,7 +98,7 @@ class ContextModel:
     window: int = 10  # tokens on each side, unless the user says otherwise
     sample_size: int | None = 2000  # the most occurrences that are fitted. None means all
     exact: bool = False  # fit by the paper's EM to the letter
-    refining_steps: int = 60  # of EM, when it starts from the groups that the test found
+    refining_steps: int = 60  # of EM, when it starts from the clusters that the test found
     reads_annotation: bool = True  # tags and relations, which new text then needs too
     reads_spelling: bool = False  # the expression's commonest written form
     # Why a small effect may hide a change of usage. With one, contexts that moved are not `stable`.
@@ -106,5 +106,4 @@ class ContextModel:
     # Further points, in which a change rules out `stable` but proves nothing.
     blind_points: Callable[[Contexts], Floats] | None = None
     # Runs before the fit, with the corpus's language, and returns the settings to fit and save.
-    # If nobody named that language, it also gets some of the corpus's text.
     prepare: Callable[[TraceSettings, str], TraceSettings] = lambda settings, _: settings

@@ -46,10 +46,20 @@ class Classifier:
     slopes: Floats
     spelling: str = ""
 
+    def probabilities(self, features: Features, periods: Ints) -> Floats:
+        """Return each occurrence's probability of each usage."""
+        table, numbers = _Table({"": self}, len(self.priors)), np.zeros(len(periods), int)
+        return normalise(table.priors[0, periods] + table.scores(features, numbers))[0]
+
     def classify(self, features: Features, periods: Ints) -> tuple[Column, Floats]:
         """Return each occurrence's likeliest usage, and its probability."""
-        table, numbers = _Table({"": self}, len(self.priors)), np.zeros(len(periods), int)
-        return table.choose(table.priors[0, periods] + table.scores(features, numbers), numbers)
+        probabilities = self.probabilities(features, periods)
+        return Column(probabilities.argmax(axis=1), self.usages), probabilities.max(axis=1)
+
+    def ordered(self, order: Ints) -> "Classifier":
+        """Put the usages in another order."""
+        arrays = {name: getattr(self, name)[:, order] for name in _ARRAYS}
+        return replace(self, usages=[self.usages[place] for place in order], **arrays)
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,6 +39,7 @@ def test_trainers_take_spans_from_a_users_matcher(jsonl, red_tape, blank):
     docs = [blank(row["text"]) for row in red_tape]
     for doc, row in zip(docs, red_tape, strict=True):
         doc._.mwe_id, doc._.mwe_date = row["id"], row["date"]
+        doc._.mwe_meta = {"new": row["new"]}
         doc.spans["hits"] = matcher(doc, as_spans=True)
 
     bulk = mwe.trace(jsonl(red_tape), targets=TARGETS, jobs=1)

@@ -14,7 +14,7 @@ AWKWARD = [
     "árvíztűrő tükörfúrógép",
     "κόκκινη ταινία",
 ]
-CONTEXT = "<!--<script> <img src=x onerror=alert(1)> \x07\x1b[31m &amp; _x0041_ so"
+CONTEXT = "See <img src=x onerror=alert(1)> \x07\x1b[31m &amp; _x0041_ <!--<script> so"
 
 
 @pytest.fixture(scope="session")
@@ -50,3 +50,26 @@ def page_data():
         return json.loads(text.partition('type="application/json">')[2].partition("</script>")[0])
 
     return read
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def page(browser, reported):
+    """The report. Any message on the console, error or request fails the test."""
+    page, faults = browser.new_page(), []
+    page.set_default_timeout(10_000)
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on("request", lambda r: r.url.endswith("/report.html") or faults.append(r.url))
+    page.goto((reported.folder / "report.html").as_uri())
+    yield page
+    page.close()
+    assert faults == []

@@ -1,36 +1,12 @@
-"""The page, as a reader drives it."""
-
-import shutil
+"""The page's lists, as a reader drives them."""
 
 import pandas as pd
 import pytest
 
 import mwe_components as mwe
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = [pytest.mark.browser, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
-
-
-@pytest.fixture
-def page(browser, reported):
-    """The report. Any message on the console, error or request fails the test."""
-    page, faults = browser.new_page(), []
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on("request", lambda r: r.url.endswith("/report.html") or faults.append(r.url))
-    page.goto((reported.folder / "report.html").as_uri())
-    yield page
-    page.close()
-    assert faults == []
+pytestmark = pytest.mark.browser
+expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def column(page, name):
@@ -53,6 +29,7 @@ def test_candidates_are_sorted_searched_and_paged(page, reported):
     page.fill("#candidate-search", "red tape")
     page.get_by_role("button", name="▸ red tape", exact=True).click()
     expect(page.locator(".examples mark")).to_have_text(["red tape"] * 3)
+    expect(page.locator(".reasons")).to_contain_text("What raised its score")
     page.fill("#candidate-search", "zzz")
     expect(page.locator("#candidate-count")).to_contain_text("No candidate")
 
@@ -63,48 +40,97 @@ def test_candidates_alone_are_filtered_by_pattern(page, reported, tmp_path):
     mwe.Discovery(pd.concat([found.candidates, pair]), found.examples, found.record).save(tmp_path)
     page.goto((mwe.write_report(tmp_path).folder / "report.html").as_uri())
     expect(page.locator("#findings")).to_have_count(0)
-    page.select_option("#pattern", "verb-obj")
+    page.select_option("#candidate-pattern", "verb-obj")
     assert column(page, "expression") == ["cut tape"]
 
 
 def test_trends_are_searched_and_filtered_by_kind(page, reported):
     trends, shown = reported.discovery.trends, page.locator("#trend-table td.expression")
     expect(shown).to_have_text(trends["form"].tolist())
-    page.select_option("#trend", "new")
+    page.select_option("#trend-trend", "new")
     expect(shown).to_have_text(trends["form"][trends["trend"] == "new"].tolist())
     page.fill("#trend-search", "zzz")
     expect(page.locator("#trend-count")).to_contain_text("No trend")
 
 
 def test_a_finding_leads_to_its_evidence_by_keyboard(page, reported):
-    onset = reported.trace.verdicts["onset"][0]
-    expect(page.locator(".finding").first).to_contain_text(f"A new usage appears in {onset}")
+    onset, card = reported.trace.verdicts["onset"][0], page.locator(".finding").first
+    expect(card).to_contain_text(f"A new usage appears in {onset}")
+    expect(card.locator(".quote")).to_contain_text(["She tied", "Ministers must cut"])
     page.focus("#finding-search")
     page.keyboard.type("red")
     expect(page.locator(".finding")).to_have_count(1)
-    for key in ("Tab", "Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#summary h1")).to_be_focused()
     expect(page.locator("#overview")).to_be_hidden()
     expect(page.locator("#summary .onset")).to_have_text(f"onset {onset}")
-    expect(page.locator(".usage").nth(1).locator(".quote").first).to_contain_text("cut red tape")
-    for key in ("Shift+Tab", "Shift+Tab", "Enter"):
+    expect(page.locator(".usage").nth(1).locator("li", has_text="onset")).to_contain_text(onset)
+    for key in ("Shift+Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#finding-1")).to_be_focused()
+    expect(page.locator("#finding-search")).to_have_value("red")
     page.go_back()
     page.reload()
     expect(page.locator("#summary h1 bdi")).to_have_text("red tape")
+    assert "expression=red+tape" in page.url
     page.get_by_role("link", name="Corpus and settings").click()
     expect(page.locator("#about h2")).to_be_in_viewport()
     expect(page.locator("#about")).to_contain_text("left out 1 document with no date")
     expect(page.locator("#about")).to_contain_text("these targets: no such")
 
 
+def test_a_reload_keeps_a_lists_order_and_page(page):
+    page.get_by_role("button", name="count").click()
+    page.click("#next-candidates")
+    before = column(page, "rank")
+    page.reload()
+    assert column(page, "rank") == before
+    expect(page.locator("#candidate-count")).to_contain_text("26–50")
+
+
+def test_a_link_to_another_reports_expression_says_so(page):
+    page.goto(f"{page.url}#expression=blue+tape")
+    expect(page.locator("#unknown")).to_be_visible()
+
+
+def test_a_search_finds_words_however_they_were_split(page, jsonl, tmp_path):
+    mwe.discover(jsonl([f"We don't know {n}." for n in range(9)]), lang="en").save(tmp_path / "out")
+    page.goto((mwe.write_report(tmp_path / "out").folder / "report.html").as_uri())
+    for query in ("don't", "don’t", "do n't"):
+        page.fill("#candidate-search", query)
+        assert "don't" in column(page, "expression")
+
+
+def test_print_has_every_finding_and_column(page, jsonl, tmp_path):
+    targets = [f"red {letter}{other}x" for letter in "abcde" for other in "abcde"]
+    rows = [{"text": f"A {each} is here.", "date": 1990 + n} for each in targets for n in range(5)]
+    mwe.run(jsonl(rows), tmp_path / "out", targets=targets, method="lexical", lang="en", jobs=1)
+    page.goto((tmp_path / "out/report.html").as_uri())
+    expect(page.locator(".finding")).to_have_count(20)
+    page.set_viewport_size({"width": 700, "height": 900})
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".finding")).to_have_count(25)
+    box = page.locator("#candidate-table").bounding_box()
+    assert box["x"] + box["width"] <= 700
+
+
+def test_the_page_follows_dark_mode(page):
+    def lightness(name):
+        colour = page.evaluate(f"getComputedStyle(document.body).{name}")
+        return int(colour.partition("(")[2].partition(",")[0])
+
+    assert lightness("color") < 100 < lightness("backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    assert lightness("color") > 100 > lightness("backgroundColor")
+
+
 def test_awkward_text_stays_text_and_fits_a_phone(page, reported):
     page.set_viewport_size({"width": 360, "height": 700})
     fits = "document.documentElement.scrollWidth <= innerWidth"
     assert page.evaluate(fits)
-    page.select_option("#verdict", "insufficient")
+    page.select_option("#finding-verdict", "insufficient")
     expect(page.locator(".finding")).to_have_count(len(reported.awkward))
     page.click("#finding-2")
     for number, expression in enumerate(reported.trace.verdicts["expression"][1:]):

@@ -5,7 +5,7 @@ import pytest
 
 from mwe_components.corpus.dates.periods import Periods
 from mwe_components.report import findings
-from mwe_components.report.lines import choose_lines
+from mwe_components.report.lines import landmarks
 from mwe_components.report.summaries import axis_ticks, summaries_of
 from mwe_components.report.text import file_stems
 
@@ -18,7 +18,7 @@ def summary(verdict, **cells):
     timeline = pd.DataFrame(rows | {"count": [10, 4, 1, 0, 6, 9], "per_million": None})
     tables = {
         "verdicts": pd.DataFrame([{"verdict": verdict, "usage": "2", "q_value": 0.02} | cells]),
-        "usages": pd.DataFrame({"usage": ["1", "2"], "words": ["", "cut _, firms"]}),
+        "usages": pd.DataFrame({"usage": ["1", "2"], "words": ["", "cut _, firms"], "count": 15}),
         "timeline": timeline.assign(share=0.5, share_low=0, share_high=1),
     }
     tables = {name: table.assign(expression="red tape") for name, table in tables.items()}
@@ -72,7 +72,10 @@ def test_lines_are_confident_telling_and_from_different_documents():
     ]
     lines = pd.DataFrame(rows, columns=["id", "date", "probability", "left"])
     lines = lines.assign(expression="red tape", usage="2", right="")
-    assert choose_lines(lines, [summary("shifted")], 2) == {("red tape", "2"): ([2, 1], [6, 5])}
+    typical, titles = landmarks(lines, summary("shifted"), 1)
+    assert typical[:2] == [5, 6]
+    assert sorted(lines["id"][typical]) == [*"bcdef"]
+    assert titles == {typical[0]: ["typical"], 0: ["first"], 2: ["first sure"]}
 
 
 def test_ticks_are_round_years_or_starts_of_periods():

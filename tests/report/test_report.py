@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 import mwe_components as mwe
-from mwe_components.report import contents
+from mwe_components.report import page, tables
 from mwe_components.report.agreement import agreement_figure
 from mwe_components.report.style import save_figure
+from mwe_components.report.text import to_json
 
 
 def test_every_target_gets_sound_figures_inside_the_folder(reported):
@@ -21,18 +22,15 @@ def test_every_target_gets_sound_figures_inside_the_folder(reported):
 
 def test_the_workbook_holds_every_table(reported):
     sheets = pd.read_excel(reported.folder / "results.xlsx", None, engine="openpyxl")
-    tables = reported.trace.tables | reported.discovery.tables
-    assert {n: s.shape for n, s in sheets.items()} == {n: t.shape for n, t in tables.items()}
+    whole = reported.trace.tables | reported.discovery.tables
+    assert {n: s.shape for n, s in sheets.items()} == {n: t.shape for n, t in whole.items()}
     assert set(reported.awkward) < set(sheets["verdicts"]["expression"])
-    assert sheets["timeline"]["share"].tolist() == tables["timeline"]["share"].tolist()
+    assert sheets["timeline"]["share"].tolist() == whole["timeline"]["share"].tolist()
 
 
 def test_saved_results_give_the_same_page(reported, folder, page_data):
     mwe.write_report(folder, jobs=1, figures=1)
-    again, first = page_data(folder), page_data(reported.folder)
-    for summary in first["summaries"][1:]:
-        summary["figure"] = None
-    assert again == first
+    assert page_data(folder) == page_data(reported.folder)
 
 
 def test_renamed_usages_are_shown(folder, page_data):
@@ -42,7 +40,7 @@ def test_renamed_usages_are_shown(folder, page_data):
     mwe.write_report(folder, figures=1)
     summary = page_data(folder)["summaries"][0]
     assert summary["headline"].startswith("A new usage, “_bureaucracy”, appears")
-    assert "Ministers" in summary["usages"][1]["earliest"][0][2]
+    assert "Ministers" in summary["usages"][1]["typical"][0][6]
     assert "“_bureaucracy” (emerged): " in (folder / "figures/red-tape.svg").read_text("utf-8")
     sheet = pd.read_excel(folder / "results.xlsx", "occurrences", engine="openpyxl")
     assert "stationery" in set(sheet["usage"])
@@ -58,18 +56,35 @@ def test_new_results_remove_a_stale_report(reported, tmp_path):
 
 
 def test_what_is_shortened_is_said(folder, page_data, monkeypatch):
-    monkeypatch.setattr(contents, "MOST_CANDIDATES", 5)
-    monkeypatch.setattr(contents, "_SUMMARY_BYTES", 6000)
+    monkeypatch.setattr(tables, "MOST_CANDIDATES", 5)
+    whole = page_data(mwe.write_report(folder, figures=0).folder)
+    room = len(to_json(whole | {"summaries": []})) + len(to_json(whole["summaries"][:2]))
+    monkeypatch.setattr(page, "MOST_BYTES", room)
     notes = mwe.write_report(folder, figures=0).notes
-    data, page = page_data(folder), (folder / "report.html").read_text("utf-8")
-    assert len(data["candidates"]["rows"]) == 5 and 0 < len(data["summaries"]) < 7
-    for said in ("lists 5 of", f"first {len(data['summaries'])} of 7 traced", "--figures 7"):
-        assert said in " ".join(notes) and said in page
+    data, text = page_data(folder), (folder / "report.html").read_text("utf-8")
+    shown = len(data["summaries"])
+    assert len(data["tables"]["candidate"]["rows"]) == 5 and 0 < shown < 7
+    assert len(to_json(data)) <= room
+    for said in ("lists 5 of", f"first {shown} of 7 traced", "of the 216 lines", "--figures 7"):
+        assert said in " ".join(notes) and said in text
+
+
+def test_a_doubtful_first_line_is_shown_beside_the_first_sure_one(reported, tmp_path, page_data):
+    lines = reported.trace.occurrences.copy()
+    lines.loc[lines["id"] == "1941-0", ["usage", "probability"]] = ["2", 0.6]
+    replace(reported.trace, occurrences=lines).save(tmp_path)
+    usage = page_data(mwe.write_report(tmp_path, figures=0).folder)["summaries"][0]["usages"][1]
+    dates = {
+        name: line[1] for title, line in usage["landmarks"] for name in title.lower().split(", ")
+    }
+    onset = reported.trace.verdicts["onset"][0]
+    assert [dates[name] for name in ("first", "first sure", "onset")] == ["1941", onset, onset]
 
 
 def test_no_candidates_are_no_fault(jsonl, tmp_path, page_data):
     mwe.discover(jsonl(["red tape"])).save(tmp_path / "out")
-    assert page_data(mwe.write_report(tmp_path / "out").folder)["candidates"]["rows"] == []
+    data = page_data(mwe.write_report(tmp_path / "out").folder)
+    assert data["tables"]["candidate"]["rows"] == []
 
 
 def test_faults_are_explained(folder, tmp_path):

@@ -49,12 +49,23 @@ def test_a_faulty_example_is_named(emerging, tmp_path, example, message):
         trace(emerging, [example | {"usage": "x"}], tmp_path)
 
 
-def test_a_digit_as_a_label_names_one_usage(emerging, tmp_path):
-    result = trace(
-        emerging, [{"usage": 2, "text": "Coins in places of gold"}], tmp_path, lemmas=True
-    )
-    assert result.usages["usage"].tolist() == ["2", "3"]
-    assert result.usages["count"].sum() == len(emerging)
+def test_numbers_correct_the_usages_that_have_them(emerging, tmp_path):
+    before = mwe.trace(pd.DataFrame(emerging), targets=["in place"], jobs=1).occurrences
+    [wrong] = before[before["usage"] == "1"][:1].assign(usage="2").to_dict("records")
+    after = trace(emerging, [wrong], tmp_path).occurrences
+    moved = after["usage"] != before["usage"]
+    assert wrong["id"] in set(after["id"][moved]) and set(after["usage"][moved]) == {"2"}
+    assert set(before["usage"][moved]) == {"1"} and set(after["usage"]) == set(before["usage"])
+
+
+def test_examples_of_one_name_can_say_that_there_is_one_sense(emerging, tmp_path):
+    examples = [
+        {"usage": "only", "id": row["id"], "start": row["text"].index("in place")}
+        for row in emerging[:: len(emerging) // 30]
+    ]
+    result = trace(emerging, examples, tmp_path)
+    assert result.usages["usage"].tolist() == ["only"]
+    assert result.verdicts["verdict"][0] != "emerged"
 
 
 def test_labels_are_one_in_any_case_and_must_not_conflict(emerging, tmp_path):

@@ -1,8 +1,10 @@
-"""Adding labelled examples to a sample, where they anchor and name usages."""
+"""Adding labelled examples to a sample, where they correct and name usages."""
 
 import logging
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,7 +59,7 @@ def with_examples(
     matches = matches[wanted == np.array(matches.expressions.to_list(), object)]
     for row in texts.iloc[np.setdiff1d(range(len(texts)), matches.documents)].itertuples():
         raise MweError(f"{path}, row {row.row}: the text does not have {row.expression!r}.")
-    rows = texts.iloc[matches.documents][["expression", "usage"]].assign(
+    rows = texts.iloc[matches.documents][["expression", "usage", "typical"]].assign(
         document=matches.documents.astype(np.uint64),
         start=0,
         place=-1,
@@ -67,6 +69,15 @@ def with_examples(
         weight=1,
         priority=0.0,
         heading=False,
+        drawn=False,
     )
     contexts = Contexts.around(matches, sampler.method.window)
     return Sample.concat([sample, Sample(rows, contexts, sample.totals[:0])])
+
+
+def examples_record(labels: pd.DataFrame, expressions: Iterable[str]) -> list[dict[str, Any]]:
+    """List the user's own labels, which the report adds to any further corrections."""
+    traced = {plain_name(name): name for name in expressions}
+    own = labels.assign(expression=labels["expression"].map(traced))[~labels["typical"]].dropna()
+    own = own.assign(start=own["start"].astype(object).where(own["start"] >= 0, None))
+    return own[["expression", "usage", "id", "start", "text"]].to_dict("records")

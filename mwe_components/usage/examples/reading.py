@@ -11,23 +11,27 @@ from ...errors import MweError
 from ...matching.notation import plain_name
 from ..fit.sample import Place
 
+REJECTED = "not the expression"  # as a label, it takes a line out
 _EXPRESSION, _USAGE = ("expression", "target"), ("label", "usage")
 _PLACE = ["expression", "id", "start"]
 
 
 def read_labels(path: Path, encoding: str | None = None) -> pd.DataFrame:
-    """Read the columns row, expression, usage, id, start and text. Unlabelled rows are skipped.
+    """Read the labelled rows, as row, expression, usage, id, start, text and typical.
 
     A row points into the corpus with `id` and `start`, or else brings its own `text`. Its
-    expression is given as a plain name.
+    expression is given as a plain name. It is `typical` if its `source` says so, as the report's
+    do.
     """
     labels = pd.DataFrame(
-        _rows(path, encoding), columns=["row", "expression", "usage", "id", "start", "text"]
+        _rows(path, encoding),
+        columns=["row", "expression", "usage", "id", "start", "text", "typical"],
     )
     if labels.empty:
         raise MweError(f"{path}: no row has a label.")
     # "Old" and "old" are one label, under its first spelling.
     labels["usage"] = labels.groupby(labels["usage"].map(plain_name))["usage"].transform("first")
+    labels.loc[labels["usage"].map(plain_name) == REJECTED, "usage"] = REJECTED
     labels["expression"] = labels["expression"].map(plain_name)
     placed = labels[labels["start"] >= 0].drop_duplicates([*_PLACE, "usage"])
     for row in placed[placed.duplicated(_PLACE)].itertuples():
@@ -37,13 +41,15 @@ def read_labels(path: Path, encoding: str | None = None) -> pd.DataFrame:
     return pd.concat([placed, labels[labels["start"] < 0]])
 
 
-def places_of(labels: pd.DataFrame) -> dict[Place, str]:
-    """Map each labelled place in the corpus to its usage."""
+def places_of(labels: pd.DataFrame) -> dict[Place, tuple[str, bool]]:
+    """Map each labelled place in the corpus to its usage, and to whether it is only typical."""
     placed = labels[labels["start"] >= 0]
-    return {(row.expression, row.id, row.start): row.usage for row in placed.itertuples()}
+    return {
+        (row.expression, row.id, row.start): (row.usage, row.typical) for row in placed.itertuples()
+    }
 
 
-def _rows(path: Path, encoding: str | None) -> Iterator[tuple[int, str, str, str, int, str]]:
+def _rows(path: Path, encoding: str | None) -> Iterator[tuple[int, str, str, str, int, str, bool]]:
     layouts = [(a, b) for a in _EXPRESSION for b in _USAGE]
     table = next(find_tables(path, layouts, encoding))
     keys = list(map(column_key, table.header))
@@ -65,4 +71,5 @@ def _rows(path: Path, encoding: str | None) -> Iterator[tuple[int, str, str, str
             row.get("id", ""),
             int(start) if placed else -1,
             row.get("text", ""),
+            row.get("source") == "typical",
         )

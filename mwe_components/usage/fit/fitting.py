@@ -30,11 +30,7 @@ def random_starts(
     size, restarts = len(observed.weights), restarts if usages > 1 else 1
     starts = random.gamma(10 if exact else 3, size=(size, usages, restarts))
     starts /= starts.sum(axis=1, keepdims=True)
-    anchored = np.flatnonzero(observed.anchors >= 0)
-    if len(anchored):  # half of the restarts begin from the examples alone
-        starts[:, :, ::2] = 1
-        starts[anchored] = np.eye(usages)[observed.anchors[anchored], :, None]
-    elif not exact:
+    if not exact:
         dated = min(restarts // 2, len(_LATE_STARTS))
         late = np.linspace(0, 1, size)[:, None] > _LATE_STARTS[:dated]
         starts[:, 0, :dated] += 2 * ~late

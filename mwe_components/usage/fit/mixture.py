@@ -25,8 +25,7 @@ class Observations:
     """What EM sees of one expression.
 
     Feature v belongs to the multinomial `bags[v]`, with an exponent and a pseudo-count. Period t
-    takes its shares from every period u in proportion to `pooling[t, u] + overall`. `anchors`
-    holds the usage of each occurrence that has a known one, and −1 for the others.
+    takes its shares from every period u in proportion to `pooling[t, u] + overall`.
     """
 
     counts: sparse.csr_array  # (occurrences, features)
@@ -37,7 +36,6 @@ class Observations:
     periods: Ints
     pooling: sparse.csr_array
     weights: Floats
-    anchors: Ints
     overall: float = 0
 
     @cached_property
@@ -106,9 +104,6 @@ class Mixture:
             spread = observed.weights @ observed.norms / self.variance
             spread += observed.weights.sum() * len(slopes) * np.log(self.variance)
             objective += _VECTOR_PRIOR * offsets.sum(axis=0) - _VECTOR_WEIGHT * spread / 2
-        anchored = np.flatnonzero(observed.anchors >= 0)
-        ruled_out = np.arange(joint.shape[1]) != observed.anchors[anchored, None]
-        joint[anchored] += np.where(ruled_out, -np.inf, 0)[:, :, None]
         posteriors, likelihoods = normalise(joint)
         return posteriors, objective + observed.weights @ likelihoods
 

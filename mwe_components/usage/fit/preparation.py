@@ -21,7 +21,6 @@ _REPEATS = 0.7  # k occurrences in one document weigh k ** (1 − this)
 _MEMORY = 1.5  # periods, over which the prior's trust in a neighbour falls by e
 _REACH = 30  # periods, beyond which that trust is negligible
 _TOPIC_DAMPING = 1 / 3
-_ANCHOR_WEIGHT = 5.0
 _MOST_TESTED = 2000
 _NEGLIGIBLE = 1e-3
 
@@ -50,7 +49,6 @@ class PreparedSample:
         cls,
         sample: Sample,
         features: Features,
-        anchors: Ints,
         counted: Bools,
         periods: Periods,
         method: Method,
@@ -68,7 +66,7 @@ class PreparedSample:
         )
         # Weighted rows set the proportions, but are no more evidence than Kish's effective size.
         scale = np.bincount(when, given)[when] / np.bincount(when, given**2)[when]
-        weights = given * scale * _repeat_weights(documents, independent | (anchors >= 0))
+        weights = given * scale * _repeat_weights(documents, independent)
         fitting, pooling = given, sparse.eye_array(periods.count + 1, format="csr")
         if not exact:
             # Early periods are often thin, yet they alone show what the old usage was like.
@@ -102,8 +100,7 @@ class PreparedSample:
             (vectors - centre) @ axes,
             when,
             pooling,
-            np.where(anchors >= 0, _ANCHOR_WEIGHT, 1) * fitting,
-            anchors,
+            fitting,
             0 if exact else 1 / weights.sum(),
         )
         groups = pd.factorize(rows["group"])[0]

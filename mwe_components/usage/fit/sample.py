@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ...arrays import Ints, rank_in_run
+from ...arrays import Bools, Ints, rank_in_run
 from ...corpus.dates.periods import Periods
 from ...corpus.fields import Grouping
 from ...corpus.store.corpus import Corpus, Shard
@@ -36,8 +36,8 @@ class Sample:
     """Occurrences to fit, and the `totals` of all occurrences by expression, period and group.
 
     `rows` has the columns expression, document, start, place, date, period, group, weight,
-    priority, heading and usage. The last is empty unless a user labelled the occurrence, and
-    `group` unless groups are compared.
+    priority, heading, usage, typical and drawn. `group` is empty unless groups are compared, and
+    `usage` unless a user labelled the occurrence. One that is there only for that is not `drawn`.
     """
 
     rows: pd.DataFrame
@@ -75,7 +75,7 @@ class Sampler:
     find: Find
     method: Method
     periods: Periods
-    labels: dict[Place, str]
+    labels: dict[Place, tuple[str, bool]]  # each one's usage, and whether it is only typical
     grouping: Grouping | None = None
 
     def draw(
@@ -93,7 +93,8 @@ class Sampler:
 
     def _pruned(self, parts: Sequence[Sample]) -> Sample:
         sample = Sample.concat(parts)
-        return sample[self._keep(sample.rows)]
+        rows = sample.rows.assign(drawn=self._drawn(sample.rows))
+        return replace(sample, rows=rows)[_kept(rows)]
 
     def _from_shard(self, shard: Shard) -> tuple[Sample, Mentions]:
         matches = self.find(Words.of(shard.load())).counted(dated=self.periods.dated)
@@ -116,6 +117,7 @@ class Sampler:
                 "weight": tokens.weights[documents],
                 "heading": in_headings(matches),
                 "usage": pd.Series("", range(len(matches)), "str"),
+                "typical": False,
             }
         )
         # A document's later occurrences wait until every other document has had its turn.
@@ -126,27 +128,31 @@ class Sampler:
         if self.labels:
             names = matches.expressions.compact().map(plain_name).to_list()
             places = zip(names, ids[documents], starts.tolist(), strict=True)
-            rows["usage"] = pd.Series([self.labels.get(place, "") for place in places], dtype="str")
+            given = [self.labels.get(place, ("", False)) for place in places]
+            rows["usage"] = pd.Series([usage for usage, _ in given], dtype="str")
+            rows["typical"] = np.array([typical for _, typical in given], bool)
         totals = rows.assign(count=rows["weight"], documents=ranks == 0)
         totals = totals.groupby(_CELL)[["count", "documents"]].sum()
-        kept = self._keep(rows)
+        kept = _kept(rows := rows.assign(drawn=self._drawn(rows)))
         contexts = Contexts.around(matches[kept], self.method.window)
         return Sample(rows.iloc[kept], contexts, totals), Mentions.of(matches)
 
-    def _keep(self, rows: pd.DataFrame) -> Ints:
+    def _drawn(self, rows: pd.DataFrame) -> Bools:
         """Choose rows. What one shard drops, the whole corpus would drop too."""
         settings, size = self.method.settings, self.method.model.sample_size
         expressions, priorities = pd.factorize(rows["expression"])[0], rows["priority"].to_numpy()
         series = rows.groupby(["expression", "group"], sort=False).ngroup().to_numpy()
         if settings.max_per_year is not None:
             years = rows["date"].dt.year.to_numpy()
-            kept = _ranks(series * 10_000 + years, priorities) < settings.max_per_year
-        elif size is not None:
+            return _ranks(series * 10_000 + years, priorities) < settings.max_per_year
+        if size is not None:
             ranks = _ranks(series * self.periods.count + rows["period"].to_numpy(), priorities)
-            kept = _ranks(expressions, priorities, ranks) < size
-        else:
-            return np.arange(len(rows))
-        return np.flatnonzero(kept | (rows["usage"] != ""))
+            return _ranks(expressions, priorities, ranks) < size
+        return np.ones(len(rows), bool)
+
+
+def _kept(rows: pd.DataFrame) -> Ints:
+    return np.flatnonzero(rows["drawn"] | (rows["usage"] != ""))
 
 
 def _ranks(groups: Ints, *keys: np.ndarray) -> Ints:

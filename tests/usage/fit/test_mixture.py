@@ -28,9 +28,8 @@ def observe(counts, periods, smoothing=0.0, vectors=None, bags=1):
         np.full(width, smoothing),
         np.empty((size, 0)) if vectors is None else vectors,
         periods,
-        np.eye(len(SHARES)),
+        sparse.eye_array(len(SHARES), format="csr"),
         np.ones(size),
-        np.full(size, -1),
     )
 
 
