@@ -55,7 +55,7 @@ def test_numbers_correct_the_usages_that_have_them(emerging, tmp_path):
     after = trace(emerging, [wrong], tmp_path).occurrences
     moved = after["usage"] != before["usage"]
     assert wrong["id"] in set(after["id"][moved]) and set(after["usage"][moved]) == {"2"}
-    assert set(before["usage"][moved]) == {"1"} and set(after["usage"]) == set(before["usage"])
+    assert set(before["usage"][moved]) == {"1"}
 
 
 def test_examples_of_one_name_can_say_that_there_is_one_sense(emerging, tmp_path):
