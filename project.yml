@@ -23,6 +23,7 @@ directories: [corpus, pipelines, packages]
 workflows:
   all: [export, annotate, discover, trace, report, tag]
   ship: [report, source, score, package]
+  learn: [export, split, fit]
   components: [export, assemble, mark, train]
 
 # weasel joins a list item that is a bare variable to the next item, if that starts with one.
@@ -119,6 +120,24 @@ commands:
         --build wheel --force
     deps: [pipelines/tagger]
     outputs: [packages]
+
+  - name: split
+    help: Make spaCy's training and development corpora from the labels
+    script:
+      - >-
+        python corpus/export_gold.py "${vars.corpus}" "${vars.labels}"
+        corpus/train.spacy corpus/dev.spacy
+    deps: ["${vars.corpus}", "${vars.labels}", corpus/export_gold.py]
+    outputs: [corpus/train.spacy, corpus/dev.spacy]
+
+  - name: fit
+    help: Train a pipeline on their gold spans with spacy train
+    script:
+      - >-
+        python -m spacy train configs/train.cfg --output pipelines/trained
+        --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy
+    deps: [configs/train.cfg, corpus/train.spacy, corpus/dev.spacy]
+    outputs: [pipelines/trained]
 
   - name: assemble
     help: Build a spaCy pipeline with the components from its config

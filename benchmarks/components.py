@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from collections import deque
+from pathlib import Path
 
 import spacy
 
@@ -35,11 +36,11 @@ def finders(texts, sentences, targets):
             for component in (ours, ruler)
         )
         yield f"`mwe_ngrams`, {len(targets):,} targets, {name}", our, "`span_ruler`", their
-    our, their = seconds(
-        lambda c=component: map(c, list(nlp.tokenizer.pipe(sentences[:3000])))
-        for component in (ours, ruler)
-    )
-    yield "the same, called on one sentence at a time", our, "`span_ruler`", their
+        our, their = seconds(
+            lambda c=component, i=inputs: map(c, list(nlp.tokenizer.pipe(i)))
+            for component in (ours, ruler)
+        )
+        yield "the same, called on one at a time", our, "`span_ruler`", their
 
 
 def labeller(corpus, texts, targets):
@@ -51,6 +52,28 @@ def labeller(corpus, texts, targets):
         nlp.add_pipe("sentencizer", first=True)
     our, their = seconds(lambda nlp=nlp: nlp.pipe(texts) for nlp in (tagger, plain))
     yield "sentencizer, `mwe_ngrams` and `mwe_usage`, 100 targets", our, "sentencizer", their
+
+
+def encoder_calls():
+    """Time a thousand calls of a pipeline that was trained with the encoder."""
+    nlp, plain = (
+        mwe.train(Path(__file__).parents[1] / "corpus/examples.csv").pipeline(),
+        spacy.blank("en"),
+    )
+    for name, words in ("no occurrence", "white paint"), ("one occurrence", "red tape"):
+        texts = [f"She said that {n} firms had too much {words} to deal with." for n in range(1000)]
+        times = []
+        for each in nlp, plain:
+            each(texts[0])
+            start = time.perf_counter()
+            deque(map(each, texts), 0)
+            times.append(time.perf_counter() - start)
+        yield (
+            f"an encoder pipeline on 1,000 sentences with {name}",
+            times[0],
+            "`blank:en`",
+            times[1],
+        )
 
 
 def start_up():
@@ -69,6 +92,8 @@ def comparisons(data):
     sentences = [sentence.text for doc in nlp.pipe(texts) for sentence in doc.sents]
     targets = mwe.discover(corpus).candidates["expression"].head(10_000).tolist()
     yield from finders(texts, sentences, targets)
-    yield from finders(texts, sentences, targets[:100])
+    yield from finders(texts, sentences, targets[:1000])
+    yield from finders(texts, sentences, targets[:50])
     yield from labeller(corpus, texts, targets[:100])
+    yield from encoder_calls()
     yield "what our entry points add to `spacy.blank`", start_up(), None, None

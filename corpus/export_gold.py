@@ -1,6 +1,8 @@
-"""Turn labelled occurrences into reference Docs for `spacy evaluate`.
+"""Turn labelled occurrences into reference Docs for `spacy train` and `spacy evaluate`.
 
-python corpus/export_gold.py corpus/sotu.jsonl corpus/labels.tsv corpus/gold.spacy
+    python corpus/export_gold.py corpus/sotu.jsonl corpus/labels.tsv corpus/gold.spacy
+
+With several outputs, the documents are dealt out among them.
 """
 
 import sys
@@ -10,9 +12,9 @@ from spacy.tokens import DocBin
 
 import mwe_components as mwe
 
-corpus, table, output = sys.argv[1:]
+corpus, table, *outputs = sys.argv[1:]
 labels = pd.read_csv(table, sep="\t", dtype={"id": str}).query("label != 'other'")
-gold = DocBin()
+gold = []
 for doc in mwe.read(corpus):
     rows = labels[labels["id"] == doc._.mwe_id].itertuples()
     spans = [
@@ -20,5 +22,6 @@ for doc in mwe.read(corpus):
     ]
     if spans:
         doc.spans["mwe_usages"] = spans
-        gold.add(doc)
-gold.to_disk(output)
+        gold.append(doc)
+for number, output in enumerate(outputs):
+    DocBin(docs=gold[number :: len(outputs)]).to_disk(output)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .api.tag import tag
     from .api.trace import trace
     from .api.trace_result import Trace
+    from .api.train import Training, train
     from .corpus.store.corpus import Corpus
     from .errors import MweError
 
@@ -29,6 +30,7 @@ __all__ = [
     "RankingEvaluation",
     "Report",
     "Trace",
+    "Training",
     "UsageEvaluation",
     "annotate",
     "concordance",
@@ -39,6 +41,7 @@ __all__ = [
     "run",
     "tag",
     "trace",
+    "train",
     "write_report",
 ]
 
@@ -49,6 +52,7 @@ _HOMES = {
     "RankingEvaluation": "api.evaluate_ranking",
     "Report": "api.report",
     "Trace": "api.trace_result",
+    "Training": "api.train",
     "UsageEvaluation": "api.evaluate_usages",
     "annotate": "api.annotate",
     "concordance": "api.concordance",
@@ -59,6 +63,7 @@ _HOMES = {
     "run": "api.run",
     "tag": "api.tag",
     "trace": "api.trace",
+    "train": "api.train",
     "write_report": "api.report",
 }
 

@@ -5,19 +5,19 @@ a `DocBin(store_user_data=True)`.
 """
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, repeat
 from typing import Any, NamedTuple
 
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
-from .arrays import Ints
 from .spacy_layouts.spans import extension_at, extension_key
 
 NGRAMS = "mwe_ngrams"
 PAIRS = "mwe_pairs"
 USAGES = "mwe_usages"
+IDIOMS = "mwe_idioms"
 WINDOW = 5
 TOKENIZER = "mwe.Tokenizer.v1"
 
@@ -143,14 +143,14 @@ def date_of(doc: Doc) -> str | None:
     return doc.user_data.get(_DATE)
 
 
-def add_spans(doc: Doc, key: str, spans: Ints, details: Iterable[Mark]) -> None:
+def add_spans(doc: Doc, key: str, spans: Iterable[Sequence[Any]], details: Iterable[Mark]) -> None:
     """Add rows of id, kb_id, label, start and end to `doc.spans[key]`, with their details.
 
     Spans that are already there stay, unless a new one has the same bounds and expression.
     """
     group = [
         Span(doc, start, end, label, kb_id=kb_id, span_id=span_id)
-        for span_id, kb_id, label, start, end in spans.tolist()
+        for span_id, kb_id, label, start, end in spans
     ]
     if key in doc.spans:
         new = {(span.start, span.end, span.kb_id) for span in group}

@@ -72,7 +72,8 @@ def evaluate_usages(
         scores = mwe.evaluate_usages("results", "corpus/labels.tsv").scores
     """
     trace = results if isinstance(results, Trace) else Trace.load(results)
-    labels = read_labels(Path(gold)).rename(columns={"usage": "label"})
+    labels = read_labels(Path(gold))[["expression", "id", "start", "usage"]]
+    labels = labels.rename(columns={"usage": "label"})
     labels = labels[~labels["label"].map(plain_name).isin(list(map(plain_name, leave_out)))]
     if labels.empty:
         raise MweError(f"{gold}: every label is one that is left out ({', '.join(leave_out)}).")

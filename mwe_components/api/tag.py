@@ -25,7 +25,7 @@ from ..output.tag_formats import FORMATS, ComponentResult, Format, Layout
 from ..parallel.workers import Workers
 from ..pipeline.component import Component
 from ..pipeline.export import load_named
-from ..pipeline.usage import UsageLabeller
+from ..pipeline.labeller import Labeller
 from ..settings import CorpusSettings, gather, shows_settings
 from ..settings.keywords import TagOptions
 
@@ -42,7 +42,7 @@ def tag(
     Raw text goes through the whole pipeline. Annotated input keeps its annotation.
 
     Args:
-        pipeline: A pipeline's folder or package name, or a folder that `trace` wrote.
+        pipeline: A pipeline's folder or package name, or a folder that `trace` or `train` wrote.
         source: Files, folders, a store, a DataFrame or Docs.
         output: A .jsonl, .csv, .spacy or .cupt file.
 
@@ -63,6 +63,8 @@ def tag(
     results = Path(pipeline).parent if Path(pipeline).name == "pipeline" else Path(pipeline)
     if (results / "trace.json").exists():
         nlp = load_named(results)
+    elif (results / "train.json").exists():
+        nlp = load_pipeline.__wrapped__(str(results / "pipeline"), None)
     else:
         nlp = load_pipeline.__wrapped__(name, options.get("lang"))
     inputs = Reading.of(source, options | {"lang": nlp.lang}).inputs
@@ -99,7 +101,7 @@ def _tag_shard(
 ) -> tuple[int, Any]:
     words = Words.of(shard.load())
     results: list[ComponentResult] = []
-    sources = {each.source_key for each in components if isinstance(each, UsageLabeller)}
+    sources = {each.source_key for each in components if isinstance(each, Labeller)}
 
     def spans(key: str) -> Matches:
         """Gather what the input marks, and what was found of the other expressions."""

@@ -228,9 +228,12 @@ def _diagnosed(
     """Add the diagnostics' columns to the occurrences, the usages and the verdicts."""
     space = Space.of(vectors)
     scored = score_occurrences(corpus, find, traced.occurrences, space, periods, workers)
+    verdicts = traced.verdicts
+    if "idiomatic" not in verdicts:  # the English encoder tells that itself
+        verdicts = verdicts.assign(idiomatic=idiomatic(verdicts, scored))
     return replace(
         traced,
-        verdicts=traced.verdicts.assign(idiomatic=idiomatic(traced.verdicts, scored)),
+        verdicts=verdicts,
         usages=traced.usages.join(usage_means(scored), on=["expression", "usage"]),
         occurrences=scored,
     )

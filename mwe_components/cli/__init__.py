@@ -17,6 +17,7 @@ from .report import report
 from .run import run
 from .tag import tag
 from .trace import trace
+from .train import train
 
 app = typer.Typer(
     help="Find multiword expressions in a dated corpus, and trace their usages over time.",
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (run, annotate, discover, trace, report, concordance, tag):
+for command in (run, annotate, discover, trace, report, concordance, train, tag):
     app.command(no_args_is_help=True)(command)
 
 evaluate = typer.Typer(help="Score results against your own labels.", no_args_is_help=True)

@@ -1,6 +1,6 @@
 """Matching many spellings at once, as a trie that all positions of a batch descend together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ import pandas as pd
 from ..arrays import Ints, bounds_of, ranges
 from .inflection import inflections
 from .notation import ANY, FILLER, FORM, LEMMA, Spelling
-from .spelling import in_capitals
+from .spelling import fold, in_capitals
 from .words import Words
 
 
@@ -19,7 +19,7 @@ class Trie:
     target, and the offsets of its members from its first word.
     """
 
-    def __init__(self, spellings: Sequence[Iterable[Spelling]]) -> None:
+    def __init__(self, spellings: Sequence[Collection[Spelling]]) -> None:
         self.symbols: dict[int, dict[str, int]] = {}
         self.size = 0
         self._forms: dict[str, list[dict[str, int]]] = {}
@@ -46,6 +46,7 @@ class Trie:
         # Which targets may match in more than one way at a place, or with a gap.
         self.ambiguous = np.bincount(self.targets, minlength=len(spellings)) > 1
         self.ambiguous |= bool(self.symbols.keys() - {FORM})
+        self.is_plain = all(kind == FORM for each in spellings for word in each for kind, _ in word)
 
     def search(self, words: Words) -> tuple[Ints, Ints]:
         """Return the target and the members of every match, shortest first."""
@@ -76,6 +77,11 @@ class Trie:
             )
         found = np.concatenate(endings)
         return self.targets[found], np.concatenate(origins)[:, None] + self.offsets[found]
+
+    def symbols_for(self, token: str, lang: str) -> list[int]:
+        """List the symbols that one token can be, as a written form."""
+        form, capitals = fold(token, lang), self._in_capitals(lang) if _is_shouted(token) else {}
+        return [each[form] for each in (self.symbols.get(FORM, {}), capitals) if form in each]
 
     def _symbol(self, kind: int, word: str) -> int:
         known = self.symbols.setdefault(kind, {})

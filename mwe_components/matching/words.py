@@ -15,6 +15,7 @@ from .spelling import fold
 from .tokens import Tokens
 
 GLUE = (" ", "", "-")  # what may follow a word
+SKIPPABLE = (Kind.SPACE, Kind.BLANK_LINE, Kind.HYPHEN, Kind.MARK)  # all that `Words` may leave out
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,6 +28,7 @@ RESULTS = {
         "groups.csv",
         "pipeline",
     ],
+    "train": ["accuracy.csv", "pipeline"],
     "report": ["report.html", "results.xlsx", "figures"],
 }
 

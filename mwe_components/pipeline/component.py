@@ -59,7 +59,7 @@ class Component(ABC):
         for doc, (a, b), (c, d) in zip(
             docs, *(pairwise(each.tolist()) for each in cuts), strict=True
         ):
-            add_spans(doc, self.spans_key, spans[a:b], marks[c:d])
+            add_spans(doc, self.spans_key, spans[a:b].tolist(), marks[c:d])
 
     def __call__(self, doc: Doc) -> Doc:
         """Annotate one Doc."""

@@ -13,7 +13,6 @@ from ..annotations import TOKENIZER
 from ..corpus.tokenize.annotator import blank_pipeline, load_pipeline
 from ..corpus.tokenize.splitting import TypographyTokenizer, has_rules
 from ..errors import MweError
-from ..matching.targets import TargetFinder
 from ..usage.examples.usage_names import names_in_order
 from ..usage.model import UsageModel
 
@@ -42,10 +41,7 @@ def build_pipeline(
         if factory in ("mwe_ngrams", "mwe_usage"):
             nlp.remove_pipe(name)
     finder: Any = nlp.add_pipe("mwe_ngrams", config=dict(finding))
-    try:
-        finder.add_targets(model.classifiers)
-    except MweError:  # marked spans may have a name that is no target, and only marks bring them
-        finder.add_targets(name for name in model.classifiers if _is_target(name, nlp))
+    finder.add_expressions(model.classifiers)
     labeller: Any = nlp.add_pipe("mwe_usage")
     labeller.model = model
     nlp.meta |= {
@@ -66,11 +62,3 @@ def load_named(results: Path) -> Language:
     labeller: Any = nlp.get_pipe("mwe_usage")
     labeller.model = labeller.model.renamed(names_in_order(results))
     return nlp
-
-
-def _is_target(name: str, nlp: Language) -> bool:
-    try:
-        TargetFinder.compile([name], [nlp.tokenizer])
-    except MweError:
-        return False
-    return True

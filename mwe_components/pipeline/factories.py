@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import registry
 
-from ..annotations import NGRAMS, PAIRS, TOKENIZER, USAGES, WINDOW
+from ..annotations import IDIOMS, NGRAMS, PAIRS, TOKENIZER, USAGES, WINDOW
 
 
 @registry.tokenizers(TOKENIZER)
@@ -87,7 +87,11 @@ def make_pairs(
     assigns=["doc.spans"],
     requires=["doc.spans"],
     default_config={"source_key": NGRAMS, "window": WINDOW, "spans_key": USAGES},
-    default_score_weights={"mwe_usage_acc": 1.0, "mwe_usage_ari": 0.0, "mwe_usage_recall": 0.0},
+    default_score_weights={
+        "mwe_usage_acc": 1.0,
+        **dict.fromkeys(["mwe_usage_f", "mwe_usage_ari", "mwe_usage_recall"], 0.0),
+        **dict.fromkeys(["mwe_usage_p", "mwe_usage_r", "mwe_usage_per_type"]),
+    },
 )
 def make_usage(
     nlp: Language, name: str, source_key: str, window: int | str, spans_key: str
@@ -96,3 +100,26 @@ def make_usage(
     from .usage import UsageLabeller
 
     return UsageLabeller(name, source_key=source_key, window=window, spans_key=spans_key)
+
+
+@Language.factory(
+    "mwe_idioms",
+    assigns=["doc.spans"],
+    requires=["doc.spans"],
+    default_config={"source_key": NGRAMS, "encoder": None, "window": WINDOW, "spans_key": IDIOMS},
+    default_score_weights={"mwe_idioms_acc": 0.0, "mwe_idioms_per_type": None},
+)
+def make_idioms(
+    nlp: Language,
+    name: str,
+    source_key: str,
+    encoder: str | None,
+    window: int | str,
+    spans_key: str,
+) -> Callable[[Doc], Doc]:
+    """Make a component that labels occurrences as literal or idiomatic."""
+    from .idioms import IdiomLabeller
+
+    return IdiomLabeller(
+        name, nlp.lang, source_key=source_key, encoder=encoder, window=window, spans_key=spans_key
+    )

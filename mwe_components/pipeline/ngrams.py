@@ -1,17 +1,20 @@
 """The `mwe_ngrams` component."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations import WINDOW, Document, Mark, add_spans
 from ..corpus.files.target_lists import read_targets
 from ..corpus.tokenize.splitting import both_ways
 from ..errors import MweError, check_format
+from ..matching.doc_search import DocSearch
 from ..matching.matches import Matches
 from ..matching.patterns import known_patterns
 from ..matching.targets import TargetFinder
@@ -44,6 +47,7 @@ class NgramFinder(Component):
         )
         self.finder = self._compile(targets, self._tokenizers)
         self._has_list = bool(targets)  # even an empty one, as after a scan that found nothing
+        self._searches: dict[str, DocSearch] = {}
 
     @property
     def targets(self) -> list[str]:
@@ -54,6 +58,20 @@ class NgramFinder(Component):
         """Look for these targets as well."""
         self.finder = self._compile([*self.targets, *targets], self._tokenizers)
         self._has_list = True
+
+    def add_expressions(self, names: Collection[str]) -> None:
+        """Add those names that are targets. A marked span may have any other name."""
+        try:
+            self.add_targets(names)
+        except MweError:
+            self.add_targets(filter(self._is_target, names))
+
+    def _is_target(self, name: str) -> bool:
+        try:
+            self._compile([name], self._tokenizers)
+        except MweError:
+            return False
+        return True
 
     def initialize(
         self,
@@ -76,10 +94,38 @@ class NgramFinder(Component):
 
     def __call__(self, doc: Doc) -> Doc:
         """Annotate one Doc. A short one that cannot hold a target skips the array code."""
+        if self._annotated_alone(doc):
+            return doc
         if self._has_list and len(doc) <= _SHORT and not self.finder.may_occur(doc):
             doc.spans.setdefault(self.spans_key)
-            return doc
-        return super().__call__(doc)
+        else:
+            super().annotate([doc])
+        return doc
+
+    def annotate(self, docs: Sequence[Doc], documents: Sequence[Document] | None = None) -> None:
+        """Set the spans of a batch of Docs."""
+        if rest := list(filterfalse(self._annotated_alone, docs)):
+            super().annotate(rest)
+
+    def _annotated_alone(self, doc: Doc) -> bool:
+        """Set a Doc's spans by the quick search for plain targets, if that can."""
+        finder, lang, key = self.finder, doc.lang_, self.spans_key
+        if not (self._has_list and finder.trie.is_plain) or finder.pairs:
+            return False
+        if (search := self._searches.get(lang)) is None or search.finder is not finder:
+            search = self._searches[lang] = DocSearch(finder, lang or "xx")
+        if (found := search(doc)) is None:
+            return False
+        spans, marks = [], []
+        for target, members in found:
+            start, end = members[0], members[-1] + 1
+            spans.append((key, target, target, start, end))
+            if end - start > len(members) or self.window != WINDOW:
+                low, high = doc[start].idx, doc[start:end].end_char
+                offsets = tuple(doc[at].idx - low for at in members)
+                marks.append(Mark(low, high, key, target, target, offsets, self.window))
+        add_spans(doc, key, spans, marks)
+        return True
 
     def find(self, words: Words, spans: Spans) -> tuple[Matches, None]:
         """Find the targets."""

@@ -1,39 +1,36 @@
 """The `mwe_usage` component."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import Document, date_of, mark_of
+from ..annotations import Document
 from ..arrays import Floats
-from ..corpus.dates.parsing import parse_date
 from ..errors import MweError
-from ..evaluation.usages import agreement
 from ..matching.column import Column
 from ..matching.matches import Matches
-from ..matching.spelling import fold
 from ..matching.words import Words
+from ..settings import TraceSettings
 from ..usage.examples.usage_names import names_in_order
 from ..usage.model import UsageModel
-from .component import Component, Spans
+from .component import Spans
+from .labeller import Labeller
+from .learning import learn_from_gold
 
 _NEEDS = {"POS": "a tagger", "DEP": "a parser"}
 
 
-class UsageLabeller(Component):
+class UsageLabeller(Labeller):
     """Labels the spans under `source_key` whose expression the model knows."""
 
     def __init__(self, name: str, *, source_key: str, window: int | str, spans_key: str) -> None:
-        super().__init__(name, window=window, spans_key=spans_key)
-        self.source_key = source_key
+        super().__init__(name, source_key=source_key, window=window, spans_key=spans_key)
         self.model: UsageModel | None = None
 
     @property
@@ -44,17 +41,27 @@ class UsageLabeller(Component):
 
     def initialize(
         self,
-        get_examples: object = None,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
         *,
         nlp: Language | None = None,
         results: str | Path | None = None,
+        method: str = "encoder",
+        encoder: str | None = None,
     ) -> None:
-        """Take the model from a folder that `mwe trace` wrote, with the names in its usages.csv."""
+        """Learn from the examples' gold spans, or take the model in a folder of `results`.
+
+        A model from `mwe trace` gets the names in its usages.csv.
+        """
         if results is not None:
             if not Path(results, "pipeline/mwe_usage").is_dir():
                 raise MweError(f"{results}: there is no fitted pipeline here. Run mwe trace first.")
             self.from_disk(Path(results, "pipeline/mwe_usage"))
-            self.model = self._fitted().renamed(names_in_order(Path(results)))
+            if Path(results, "usages.csv").exists():
+                self.model = self._fitted().renamed(names_in_order(Path(results)))
+        elif get_examples is not None:
+            docs = (example.reference for example in get_examples())
+            settings = TraceSettings(method=method, encoder=encoder)
+            self.model = learn_from_gold(self, docs, nlp, settings) or self.model
 
     @property
     def attributes(self) -> Sequence[str]:
@@ -77,44 +84,13 @@ class UsageLabeller(Component):
         return model.label(replace(found, expressions=names[rows]))
 
     def annotate(self, docs: Sequence[Doc], documents: Sequence[Document] | None = None) -> None:
-        """Set the spans of a batch of Docs, reading only those that have something to label."""
+        """Set the spans of a batch of Docs."""
         self._fitted()
-        marked, described = [], []
-        for doc in docs:
-            if self.source_key not in doc.spans:
-                raise MweError(
-                    f"{self.name} labels doc.spans[{self.source_key!r}], which nothing has set. "
-                    "Add mwe_ngrams before it, or name another key as its source_key."
-                )
-            if marks := tuple(
-                mark_of(span, self.source_key) for span in doc.spans[self.source_key]
-            ):
-                marked.append(doc)
-                described.append(Document(date=parse_date(date_of(doc)), marks=marks))
-            else:
-                doc.spans.setdefault(self.spans_key)
-        if marked:
-            super().annotate(marked, described)
+        super().annotate(docs)
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
-        """Score against the references' spans, matching usages to labels whatever their names."""
-        pairs, wanted = defaultdict(list), 0
-        for example in examples:
-            gold, ours = (
-                {_place(span): span.label_ for span in doc.spans.get(self.spans_key, ())}
-                for doc in (example.reference, example.predicted)
-            )
-            wanted += len(gold)
-            for place in gold.keys() & ours.keys():
-                pairs[place[2]].append((gold[place], ours[place]))
-        scores, sizes = [], [len(each) for each in pairs.values()]
-        for labels in pairs.values():
-            gold_labels, our_labels = (pd.factorize(column)[0] for column in np.array(labels).T)
-            score = agreement(gold_labels, np.eye(our_labels.max() + 1)[our_labels])
-            scores.append((score.accuracy, score.ari))
-        accuracy, ari = np.average(scores, 0, sizes).tolist() if scores else (None, None)
-        recall = sum(sizes) / wanted if wanted else None
-        return {"mwe_usage_acc": accuracy, "mwe_usage_ari": ari, "mwe_usage_recall": recall}
+        """Score named usages by their names, and numbered ones under the best matching."""
+        return self.scores_for(examples, "mwe_usage")
 
     def to_files(self) -> dict[str, bytes]:
         """Serialise the model, if there is one."""
@@ -127,11 +103,7 @@ class UsageLabeller(Component):
     def _fitted(self) -> UsageModel:
         if self.model is None:
             raise MweError(
-                f"{self.name} has no model. Source it from the pipeline that mwe trace writes, or "
-                'call its initialize(results="the/output/folder").'
+                f"{self.name} has no model. Train it on gold spans with nlp.initialize, source "
+                'it from a fitted pipeline, or call its initialize(results="the/output/folder").'
             )
         return self.model
-
-
-def _place(span: Span) -> tuple[int, int, str]:
-    return span.start_char, span.end_char, fold(span.kb_id_ or span.text)

@@ -13,7 +13,7 @@ from .diagnostics import DiagnosticsSettings
 from .discovery import DiscoverySettings, RankingEvaluationSettings
 from .groups import GroupSettings
 from .lexicon import LexiconSettings
-from .trace import TraceSettings
+from .trace import TraceSettings, TrainSettings
 
 Job = TypeVar("Job", bound=Callable[..., Any])
 
@@ -27,6 +27,7 @@ JOBS: dict[str, tuple[type[Settings], ...]] = {
     "discover": (DiscoverySettings, *_TRAINING),
     "trace": (TraceSettings, *_TRAINING),
     "run": (TraceSettings, DiscoverySettings, *_TRAINING),
+    "train": (TrainSettings, *_READING),
     "evaluate_ranking": (RankingEvaluationSettings,),
 }
 CONFIG_HELP = "A config file with settings under [mwe]."

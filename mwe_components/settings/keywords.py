@@ -145,6 +145,24 @@ class _TraceSettings(_Config, total=False):
     """Seed for sampling and for the random starts."""
 
 
+class _TrainSettings(_Config, total=False):
+    lemmas: bool
+    """Match every word of the targets by its lemma."""
+    gap: int
+    """Allow this many other words among a target's own."""
+    method: Callable[..., Any] | str
+    """The context model: encoder, or lexical or paper, which need no download."""
+    encoder: PathLike[str] | str | None
+    """A Hugging Face name or a folder: a BERT-family model with safetensors weights, or an ONNX
+    export. By default DistilBERT for English, else XLM-R."""
+    layer: int | None
+    """The encoder's last layer to run. By default 5 of 6, or 9 of 12."""
+    window: str | int | None
+    """Tokens of context on each side, or all. By default 14; lexical 10; paper 5."""
+    seed: int
+    """Seed for sampling and for the random starts."""
+
+
 class _RankingEvaluationSettings(_Config, total=False):
     patterns: str | Iterable[str]
     """A pattern to evaluate; repeat it for several. By default all."""
@@ -219,6 +237,14 @@ class RunOptions(
     _WorkerSettings,
 ):
     """The keywords of `mwe.run`."""
+
+
+class TrainOptions(
+    _TrainSettings,
+    _CorpusSettings,
+    _WorkerSettings,
+):
+    """The keywords of `mwe.train`."""
 
 
 class EvaluateRankingOptions(

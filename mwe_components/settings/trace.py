@@ -1,7 +1,8 @@
 """Settings for tracing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, fields, make_dataclass
 from os import PathLike
 from typing import Any
 
@@ -99,3 +100,22 @@ def window_size(window: int | str) -> int | None:
     if not str(window).isdecimal() or int(window) < 1:
         raise MweError(f"window must be a number from 1, or all, not {window!r}.")
     return int(window)
+
+
+def _some_of(group: type[Settings], name: str, about: str, names: str) -> type[Settings]:
+    """Make a group of some of another's settings."""
+    own = [
+        (each.name, each.type, copy(each)) for each in fields(group) if each.name in names.split()
+    ]
+    details = {"__doc__": about, "__module__": __name__}
+    return make_dataclass(
+        name, own, bases=(Settings,), namespace=details, frozen=True, kw_only=True
+    )
+
+
+TrainSettings = _some_of(
+    TraceSettings,
+    "TrainSettings",
+    "Training from examples.",
+    "lemmas gap method encoder layer window seed",
+)

@@ -1,39 +1,29 @@
 """All that is learned about one expression from its sample."""
 
-import zlib
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Bools, Floats, Ints
 from ..corpus.dates.periods import Periods
-from ..errors import MweError
-from ..matching.column import Column
 from ..matching.spelling import fold
 from .context.accidents import is_accidental
 from .context.contexts import Contexts
 from .context.models import Method
+from .examples.learning import from_examples, is_given
 from .examples.reading import REJECTED
-from .examples.regression import regress
-from .examples.targets import Targets
 from .features import Features
-from .fit.fitting import fit_best, random_starts, refine
-from .fit.mixture import Mixture, Observations, floored_log
+from .fit.mixture import Mixture
 from .fit.preparation import PreparedSample
 from .fit.sample import Sample
+from .induction import from_contexts, seed_for
 from .model import Classifier
 from .shares import Shares
-from .verdict.change import Change, Evidence, find_change, find_difference
-from .verdict.clusters import distances
-from .verdict.criteria import TYPICAL_DISTANCE
+from .verdict.change import Change, Evidence
 from .verdict.keywords import is_formulaic, keywords
 from .verdict.portraits import Portrait, portrait
-from .verdict.splitting import search_for_change, split_usages
-
-# Context words are far from independent, so the mixture is much too sure of its labels.
-_CONFIDENCE = 0.4
+from .verdict.splitting import search_for_change
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,32 +47,20 @@ class FittedExpression:
     keywords: list[str]
     portraits: list[Portrait]
     formulaic: bool
+    idiomatic: pd.DataFrame | None  # each tested line's `date`, `document`, `usage` and `chance`
     features: pd.DataFrame  # p(w|S), with a row for each pair of a bag and a value
-
-
-class _Fit(NamedTuple):
-    """Usages, oldest first, and the tests of their change and of their groups."""
-
-    prepared: PreparedSample
-    evidence: Evidence
-    change: Change
-    difference: Change
-    classifier: Classifier
-    posteriors: Floats
 
 
 def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedExpression:
     """Test one expression for change, and fit its usages."""
     settings, rows = method.settings, sample.rows
     expression, labels = rows["expression"].iloc[0], rows["usage"].to_numpy(object)
-    spelling = sample.contexts.commonest_spelling() if method.model.reads_spelling else ""
-    sample = replace(sample, contexts=sample.contexts.spelled(Column.filled(spelling, len(rows))))
+    sample, spelling = sample.spelled(method)
     contexts, features = sample.contexts, method(sample.contexts)
     counted = ~is_accidental(contexts, features) | (labels != "") | (not settings.skip_accidental)
     counted &= labels != REJECTED
-    # Seeding by expression keeps its result independent of what else is traced, and where.
-    seed = [settings.seed, zlib.crc32(expression.encode())]
-    fitting = _from_examples if {*labels} - {"", REJECTED} else _from_contexts
+    seed = seed_for(expression, method)
+    fitting = from_examples if {*labels} - {"", REJECTED} else from_contexts
     prepared, evidence, change, difference, classifier, posteriors = fitting(
         sample, features, counted, method, periods, seed
     )
@@ -109,113 +87,9 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
             for own in weighted.T
         ],
         is_formulaic(contexts, words, weighted),
+        _idiomatic(rows, features, classifier, posteriors, prepared.tested),
         probabilities,
     )
-
-
-def _evidence(
-    sample: Sample, features: Features, prepared: PreparedSample, method: Method, periods: Periods
-) -> Evidence:
-    tested, contexts = prepared.tested, sample.contexts
-    return Evidence(
-        method.model.points(contexts[tested], features[tested]),
-        prepared.weights[tested],
-        prepared.documents[tested],
-        periods.ticks(sample.rows["date"].to_numpy())[tested],
-        contexts.occurrences["form"].codes[tested],
-        prepared.groups[tested],
-    )
-
-
-def _from_contexts(
-    sample: Sample,
-    features: Features,
-    counted: Bools,
-    method: Method,
-    periods: Periods,
-    seed: list[int],
-) -> _Fit:
-    """Find usages without any examples. EM starts from the clusters that the tests split off."""
-    settings, exact = method.settings, method.model.exact
-    prepared = PreparedSample.of(sample, features, counted, periods, method)
-    evidence = _evidence(sample, features, prepared, method, periods)
-    change, difference, found = split_usages(evidence, settings, np.random.default_rng([*seed, 1]))
-    usages = settings.usages or found.max(initial=0) + 1
-    if exact or usages == 1 or usages != found.max(initial=0) + 1:
-        observed, random = prepared.observed, np.random.default_rng(seed)
-        starts = random_starts(observed, usages, settings.restarts, random, exact=exact)
-        posteriors = fit_best(prepared.by_group(observed), starts, exact=exact)
-    else:
-        observed, start = prepared.damped, np.full(len(counted), -1)
-        start[prepared.tested] = found
-        posteriors = refine(prepared.by_group(observed), start, method.model.refining_steps)
-    posteriors = posteriors[:, _oldest_first(sample, observed, posteriors, periods)]
-    mixture = Mixture.maximise(observed, posteriors[:, :, None])
-    coefficients = _coefficients(prepared, observed, mixture, sample, 1 if exact else _CONFIDENCE)
-    names = [str(number) for number in range(1, usages + 1)]
-    classifier = Classifier(names, prepared.names if usages > 1 else [], *coefficients)
-    return _Fit(prepared, evidence, change, difference, classifier, posteriors)
-
-
-def _from_examples(
-    sample: Sample,
-    features: Features,
-    counted: Bools,
-    method: Method,
-    periods: Periods,
-    seed: list[int],
-) -> _Fit:
-    """Correct and name the usages that are found without the examples, and test those."""
-    settings, rows = method.settings, sample.rows.replace({"usage": {REJECTED: ""}})
-    when, named = rows["period"].to_numpy(), rows["usage"].nunique() - (rows["usage"] == "").any()
-    if named > (settings.usages or named):
-        expression = rows["expression"].iloc[0]
-        raise MweError(f"The examples name {named} usages of {expression!r}: raise --usages.")
-    prepared = PreparedSample.of(sample, features, counted, periods, method)
-    # Those of the lines that were drawn anyway give the usages that the user saw.
-    found, sureness = np.zeros(len(rows), int), np.ones(len(rows))
-    if len(drawn := np.flatnonzero(rows["drawn"])):
-        were_counted = (counted | (sample.rows["usage"] == REJECTED).to_numpy())[drawn]
-        before = _from_contexts(sample[drawn], features[drawn], were_counted, method, periods, seed)
-        probabilities = before.classifier.probabilities(features, when)
-        found, sureness = probabilities.argmax(axis=1), probabilities.max(axis=1) ** 2
-    points = method.model.points(sample.contexts, features)
-    targets = Targets.of(rows, found, prepared.weights * sureness, points, settings.usages)
-
-    def fitted(*, dated: bool) -> tuple[Classifier, Floats]:
-        classifier = regress(targets, prepared, features, dated=dated)
-        posteriors, given = classifier.probabilities(features, when), _is_given(rows)
-        posteriors[given] = targets.shares[given]
-        return classifier, posteriors
-
-    # The tests get labels that know nothing of dates.
-    evidence = _evidence(sample, features, prepared, method, periods)
-    usages = fitted(dated=False)[1][prepared.tested].argmax(axis=1)
-    clusters = usages[:, None] == np.unique(usages)[: None if len({*usages}) > 1 else 0]
-    apart = distances(evidence.points, evidence.weights, clusters).clip(TYPICAL_DISTANCE)
-    random = np.random.default_rng([*seed, 1])
-    change, difference = (
-        test(evidence, clusters, apart, settings.min_effect, random)
-        for test in (find_change, find_difference)
-    )
-    classifier, posteriors = fitted(dated=periods.dated)
-    order = _oldest_first(sample, prepared.observed, posteriors, periods)
-    return _Fit(
-        prepared, evidence, change, difference, classifier.ordered(order), posteriors[:, order]
-    )
-
-
-def _is_given(rows: pd.DataFrame) -> Bools:
-    """Tell which lines a user labelled. A typical line only lends its usage a name."""
-    return ((rows["usage"] != "") & ~rows["typical"]).to_numpy(bool)
-
-
-def _oldest_first(
-    sample: Sample, observed: Observations, posteriors: Floats, periods: Periods
-) -> Ints:
-    ticks = periods.ticks(sample.rows["date"].to_numpy())
-    mass = posteriors * (observed.weights * (observed.periods < periods.count))[:, None]
-    return np.argsort((ticks @ mass + ticks.max() * 1e-9) / (mass.sum(axis=0) + 1e-9))
 
 
 def _contexts_moved(
@@ -237,7 +111,7 @@ def _lines(
     prepared: PreparedSample,
 ) -> pd.DataFrame:
     usages, probabilities = classifier.classify(features, rows["period"].to_numpy())
-    given = _is_given(rows)
+    given = is_given(rows)
     lines = rows[["expression", "place", "weight"]].assign(
         usage=usages.to_series().mask(given, rows["usage"].astype("str")).where(counted, ""),
         probability=np.where(given, 1, probabilities),
@@ -246,23 +120,13 @@ def _lines(
     return lines[lines["place"] >= 0]
 
 
-def _coefficients(
-    prepared: PreparedSample,
-    observed: Observations,
-    mixture: Mixture,
-    sample: Sample,
-    confidence: float,
-) -> tuple[Floats, Floats, Floats]:
-    """Write the mixture as a classifier's priors, weights and slopes."""
-    weights, slopes, offsets = (each[..., 0] for each in mixture.coefficients(observed.exponents))
-    shares = mixture.shares[:, :, 0].copy()
-    # Undated text gets the shares of the whole corpus, in which periods have their true sizes.
-    counts = sample.totals["count"].groupby("period").sum()
-    shares[-1] = np.average(shares[counts.index], axis=0, weights=counts)
-    slopes = prepared.axes @ slopes
-    priors = floored_log(shares) + offsets - prepared.centre @ slopes
-    useful = slice(None if shares.shape[1] > 1 else 0)
-    return confidence * priors, confidence * weights[useful], confidence * slopes
+def _idiomatic(
+    rows: pd.DataFrame, features: Features, classifier: Classifier, posteriors: Floats, tested: Ints
+) -> pd.DataFrame | None:
+    if features.idiomatic is None:
+        return None
+    usages = np.array(classifier.usages, object)[posteriors.argmax(axis=1)]
+    return rows[["date", "document"]].assign(usage=usages, chance=features.idiomatic).iloc[tested]
 
 
 def _graded_change(evidence: Evidence) -> float:

@@ -52,11 +52,12 @@ class Syntax(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """Named bags, and optionally a vector and the syntax of each occurrence."""
+    """Named bags, and optionally each occurrence's vector, syntax and chance of being idiomatic."""
 
     bags: Mapping[str, Bag]
     vectors: Floats | None = None
     syntax: Syntax | None = None
+    idiomatic: Floats | None = None
 
     def __getitem__(self, rows: Ints) -> "Features":
         """Select occurrences by their numbers, which must be in order."""
@@ -67,7 +68,10 @@ class Features:
                 bag, rows=rows.searchsorted(bag.rows[kept]), values=bag.values[kept]
             )
         syntax = None if self.syntax is None else Syntax._make(each[rows] for each in self.syntax)
-        return Features(bags, None if self.vectors is None else self.vectors[rows], syntax)
+        vectors, idiomatic = (
+            None if a is None else a[rows] for a in (self.vectors, self.idiomatic)
+        )
+        return Features(bags, vectors, syntax, idiomatic)
 
 
 def points_of(contexts: Contexts, features: Features) -> Floats:

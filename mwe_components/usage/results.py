@@ -16,7 +16,8 @@ from .context.models import Method
 from .expression import FittedExpression
 from .verdict.by_group import compare_groups, with_change_in_groups, within_groups
 from .verdict.course import Course, course_of
-from .verdict.criteria import FADED, INSUFFICIENT, VERDICTS
+from .verdict.criteria import EMERGED, FADED, INSUFFICIENT, VERDICTS
+from .verdict.idioms import idiomatic_change
 from .verdict.splitting import is_change
 from .verdict.verdicts import Lines, Verdict, with_change, without_change
 
@@ -144,7 +145,11 @@ def verdict_table(
                 "reason": reason,
             }
         )
-    table = pd.DataFrame(rows).astype(dict.fromkeys(_TEXT, "string"))
+        if fitted.idiomatic is not None:
+            new = (verdict.usage, verdict.onset) if verdict.verdict == EMERGED else None
+            rows[-1]["idiomatic"] = new and idiomatic_change(fitted.idiomatic, *map(str, new))
+    table = pd.DataFrame(rows)
+    table = table.astype({name: "string" for name in [*_TEXT, "idiomatic"] if name in table})
     order = np.lexsort((-table["effect"], table["verdict"].map(VERDICTS.index)))
     return table.iloc[order].reset_index(drop=True)
 

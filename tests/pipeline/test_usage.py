@@ -142,7 +142,7 @@ def test_sourcing_into_a_trained_pipeline(nlp):
     assert describe(english.pipe(dated(english, DATED))) == describe(nlp.pipe(dated(nlp, DATED)))
 
 
-def test_scoring_ignores_the_names_of_usages(nlp):
+def test_scoring_matches_numbered_usages_to_labels(nlp):
     examples = []
     for text, label in [(DATED[0][0], "law"), (DATED[0][0], "gift"), *[(DATED[1][0], "gift")] * 2]:
         gold = nlp.make_doc(text)
@@ -200,7 +200,7 @@ def test_a_name_in_a_code_page_is_not_garbled(results, encoding):
 
 
 def test_what_is_missing_is_named(blank, nlp, parsed):
-    with pytest.raises(mwe.MweError, match=r"mwe_usage has no model\. Source it"):
+    with pytest.raises(mwe.MweError, match=r"mwe_usage has no model\. Train it"):
         blank.add_pipe("mwe_usage")(blank.make_doc("red tape"))
     with pytest.raises(mwe.MweError, match=r"nothing has set\. Add mwe_ngrams before it"):
         nlp.get_pipe("mwe_usage")(nlp.make_doc("red tape"))

@@ -123,6 +123,11 @@ class Contexts:
         bounds, reach = kept.searchsorted(self.bounds), np.minimum(self.reach, window)
         return replace(self, bounds=bounds, reach=reach, tokens=tokens)
 
+    def unannotated(self) -> "Contexts":
+        """Drop the tags and the relations."""
+        tokens = {name: self.tokens[name] for name in ("word", "glue")}
+        return replace(self, tokens=tokens, occurrences={"form": self.occurrences["form"]})
+
     def commonest_spelling(self) -> str:
         """Return the text that most occurrences have, and of equally common ones the shortest."""
         counts = Counter(match.strip() for _, match, _ in self.texts())

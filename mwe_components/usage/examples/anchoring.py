@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,16 @@ import numpy as np
 import pandas as pd
 from spacy.language import Language
 
+from ...annotations import USAGES, Document, Mark
 from ...corpus.tokenize.splitting import tokenize
 from ...errors import MweError
+from ...matching.matches import Matches
 from ...matching.notation import plain_name
 from ...matching.targets import TargetFinder
 from ...matching.tokens import Tokens
 from ...matching.words import Words
 from ..context.contexts import Contexts
-from ..fit.sample import Sample, Sampler
+from ..fit.sample import CELL, Sample, Sampler
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +28,7 @@ logger = logging.getLogger(__name__)
 def with_examples(
     sample: Sample, labels: pd.DataFrame, path: Path, sampler: Sampler, nlp: Language
 ) -> Sample:
-    """Add the examples that bring their own text, and check that the others were found."""
+    """Add the examples of the expressions that are traced."""
     traced = {plain_name(name): name for name in sample.rows["expression"].unique()}
     labels = labels.assign(expression=labels["expression"].map(traced))
     untraced, labels = labels["expression"].isna().sum(), labels.dropna()
@@ -33,37 +36,54 @@ def with_examples(
         raise MweError(f"{path}: no example is of an expression that is being traced.")
     if untraced:
         logger.warning(f"{path}: {untraced:,} examples are of expressions that are not traced.")
-    placed, texts = labels[labels["start"] >= 0], labels[labels["start"] < 0]
-    found = set(sample.rows[["expression", "document", "start"]].itertuples(index=False, name=None))
-    for row, document in zip(
-        placed.itertuples(), pd.util.hash_array(placed["id"].to_numpy(object)), strict=True
-    ):
+    check_places(labels, sample.rows, "dated document")
+    if (labels["start"] >= 0).all():
+        return sample
+    own = sample_of_texts(labels, sampler, nlp)
+    return Sample.concat(
+        [sample, replace(own, rows=own.rows.assign(date=sample.rows["date"].max()))]
+    )
+
+
+def check_places(labels: pd.DataFrame, rows: pd.DataFrame, searched: str) -> None:
+    """Refuse an example that points to a place where a sample's rows have no occurrence."""
+    placed = labels[labels["start"] >= 0]
+    found = set(rows[["expression", "document", "start"]].itertuples(index=False, name=None))
+    documents = pd.util.hash_array(placed["id"].to_numpy(object))
+    for row, document in zip(placed.itertuples(), documents, strict=True):
         if (row.expression, document, row.start) not in found:
             raise MweError(
-                f"{path}, row {row.row}: no dated document {row.id!r} has {row.expression!r} "
+                f"{row.where}: no {searched} {row.id!r} has {row.expression!r} "
                 f"at offset {row.start}."
             )
-    if texts.empty:
-        return sample
 
-    split = partial(tokenize, nlp.tokenizer)
-    words = Words.of(Tokens.from_docs(list(nlp.pipe(map(split, texts["text"])))))
+
+def sample_of_texts(labels: pd.DataFrame, sampler: Sampler, nlp: Language) -> Sample:
+    """Make a sample of the examples that bring their own text."""
+    texts, split = labels[labels["start"] < 0], partial(tokenize, nlp.tokenizer)
+    documents = [
+        Document(marks=(Mark(row.low, row.high, USAGES, "", row.expression),) * (row.low >= 0))
+        for row in texts.itertuples()
+    ]
+    words = Words.of(Tokens.from_docs(list(nlp.pipe(map(split, texts["text"]))), documents))
+    wanted = texts["expression"].where(texts["low"] < 0)
     find = sampler.find
     if not isinstance(find, TargetFinder):
-        find = TargetFinder.compile(texts["expression"], [split])
-    for pattern in find.pairs:
-        if texts["expression"].isin([find.targets[n] for n in find.pairs[pattern].values()]).any():
+        find = TargetFinder.compile(wanted.dropna(), [split])
+    for pattern, numbers in find.pairs.items():
+        if wanted.isin([find.targets[number] for number in numbers.values()]).any():
             pattern.check(words.tokens.strings)
-    matches = find(words)
-    wanted = texts["expression"].to_numpy()[matches.documents]
-    matches = matches[wanted == np.array(matches.expressions.to_list(), object)]
+    found = find(words)
+    found = found[wanted.to_numpy(object)[found.documents] == found.expressions.to_list()]
+    matches = Matches.concat([found, Matches.from_marks(words, USAGES)])
     for row in texts.iloc[np.setdiff1d(range(len(texts)), matches.documents)].itertuples():
-        raise MweError(f"{path}, row {row.row}: the text does not have {row.expression!r}.")
+        raise MweError(f"{row.where}: the text does not have {row.expression!r}.")
     rows = texts.iloc[matches.documents][["expression", "usage", "typical"]].assign(
-        document=matches.documents.astype(np.uint64),
+        # Copies of one text are one document.
+        document=pd.util.hash_array(texts["text"].to_numpy(object))[matches.documents],
         start=0,
         place=-1,
-        date=sample.rows["date"].max(),
+        date=np.datetime64(sampler.periods.start, "D"),
         period=sampler.periods.count,
         group="",
         weight=1,
@@ -71,8 +91,9 @@ def with_examples(
         heading=False,
         drawn=False,
     )
+    totals = rows.assign(count=0, documents=0).set_index(CELL)[["count", "documents"]][:0]
     contexts = Contexts.around(matches, sampler.method.window)
-    return Sample.concat([sample, Sample(rows, contexts, sample.totals[:0])])
+    return Sample(rows.reset_index(drop=True), contexts, totals)
 
 
 def examples_record(labels: pd.DataFrame, expressions: Iterable[str]) -> list[dict[str, Any]]:

@@ -10,7 +10,8 @@ from ...arrays import Bools, Floats, Ints
 from ..verdict.clusters import distances
 from ..verdict.criteria import TYPICAL_DISTANCE
 
-# In examples: what all unlabelled lines count for together, and what a typical line does.
+# In examples: what all unlabelled lines count for together, and what a typical line does. Where the
+# examples are corrections, the user has let the other lines stand, and those count double.
 _UNLABELLED_WEIGHT, _TYPICAL_WEIGHT = 1.5, 0.3
 _FEWEST_ALIKE = 5  # examples of one name, from which they may show that there is only one usage
 _LEAST_DISTANCE = TYPICAL_DISTANCE / 4  # at which examples stand apart from the other lines
@@ -26,19 +27,27 @@ class Targets:
 
     @classmethod
     def of(
-        cls, rows: pd.DataFrame, found: Ints, trust: Floats, points: Floats, wanted: int | None
+        cls,
+        rows: pd.DataFrame,
+        found: Ints,
+        trust: Floats,
+        points: Floats,
+        wanted: int | None,
+        *,
+        corrects: bool,
     ) -> "Targets":
         """Combine the examples with the usages that were `found`, which are numbered from 0.
 
         A found usage takes the names of its `typical` lines, or else those of its examples. If
-        the examples have only numbers, they are corrections, and it keeps its own number. One
+        a fit `corrects` and the examples have only numbers, it keeps its own number. One
         that gets no name is divided among the others, unless there are fewer names than two, or
         than are `wanted`.
         """
         labels, typical = rows["usage"].to_numpy(object), rows["typical"].to_numpy(bool)
         labelled, names = labels != "", sorted({*labels} - {""})
         named = [{str(usage + 1): 1.0} for usage in range(found.max() + 1)]
-        if typical.any() or not all(name.isdecimal() and int(name) for name in names):
+        by_number = corrects and all(name.isdecimal() and int(name) for name in names)
+        if typical.any() or not by_number:
             voters = typical if typical.any() else labelled
             votes = pd.Series(trust[voters]).groupby([found[voters], labels[voters]]).sum()
             # Examples of one name, within the only usage, may show one that was missed.
@@ -53,7 +62,8 @@ class Targets:
         table = np.array([[each.get(name, 0) for name in names] for each in named])
         shares = (table / table.sum(axis=1, keepdims=True).clip(1e-12))[found]
         weights = trust * shares.any(axis=1) * ~labelled
-        weights *= _UNLABELLED_WEIGHT / max(weights.sum(), _UNLABELLED_WEIGHT)
+        together = _UNLABELLED_WEIGHT * (2 if by_number or typical.any() else 1)
+        weights *= together / max(weights.sum(), together)
         shares[labelled] = labels[labelled, None] == np.array(names, object)
         weights[labelled] = np.where(typical[labelled], _TYPICAL_WEIGHT, 1)
         return cls(names, shares, weights)

@@ -27,7 +27,7 @@ from .independence import in_headings
 # A labelled occurrence: its expression's plain name, the id of its document, and its start.
 Place = tuple[str, str, int]
 
-_CELL = ["expression", "period", "group"]
+CELL = ["expression", "period", "group"]
 _ROWS_BEFORE_PRUNING = 2_000_000
 
 
@@ -47,7 +47,7 @@ class Sample:
     @classmethod
     def concat(cls, parts: Sequence["Sample"]) -> "Sample":
         """Join samples of different documents."""
-        totals = pd.concat(part.totals for part in parts).groupby(_CELL).sum()
+        totals = pd.concat(part.totals for part in parts).groupby(CELL).sum()
         rows = pd.concat([part.rows for part in parts], ignore_index=True)
         return cls(rows, Contexts.concat([part.contexts for part in parts]), totals)
 
@@ -55,17 +55,24 @@ class Sample:
         chosen = self.rows.iloc[rows].reset_index(drop=True)
         return Sample(chosen, self.contexts[rows], self.totals)
 
+    def spelled(self, method: Method) -> tuple["Sample", str]:
+        """Give one expression's contexts its commonest spelling, if the method reads that."""
+        spelling = self.contexts.commonest_spelling() if method.model.reads_spelling else ""
+        contexts = self.contexts.spelled(Column.filled(spelling, len(self.rows)))
+        return replace(self, contexts=contexts), spelling
+
     def by_expression(self) -> Iterator["Sample"]:
-        """Split into a sample for each expression that the corpus has, in order of time."""
+        """Split into a sample for each expression, in order of time."""
         # Arrow would copy a whole column of text each time that some rows are taken from it.
         whole = replace(
             self, rows=self.rows.astype(dict.fromkeys(["expression", "group", "usage"], object))
         )
         ordered = whole.rows.sort_values(["period", "date", "priority"])
-        places = ordered.groupby("expression").indices
-        for expression, totals in self.totals.groupby("expression"):
-            part = whole[ordered.index.to_numpy()[places[expression]]]
-            yield Sample(part.rows, part.contexts, totals.droplevel("expression"))
+        totals = dict(iter(self.totals.groupby("expression")))
+        for expression, places in sorted(ordered.groupby("expression").indices.items()):
+            part = whole[ordered.index.to_numpy()[places]]
+            own = totals.get(expression, self.totals[:0]).droplevel("expression")
+            yield Sample(part.rows, part.contexts, own)
 
 
 @dataclass(frozen=True)
@@ -132,7 +139,7 @@ class Sampler:
             rows["usage"] = pd.Series([usage for usage, _ in given], dtype="str")
             rows["typical"] = np.array([typical for _, typical in given], bool)
         totals = rows.assign(count=rows["weight"], documents=ranks == 0)
-        totals = totals.groupby(_CELL)[["count", "documents"]].sum()
+        totals = totals.groupby(CELL)[["count", "documents"]].sum()
         kept = _kept(rows := rows.assign(drawn=self._drawn(rows)))
         contexts = Contexts.around(matches[kept], self.method.window)
         return Sample(rows.iloc[kept], contexts, totals), Mentions.of(matches)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import tokenizers
+from scipy.special import expit
 
 from ....arrays import Floats, Ints
 from ....errors import MweError
@@ -17,7 +18,7 @@ from .files import EncoderFiles
 from .networks import Export
 
 DATA = Path(__file__).parents[3] / "data"
-PROJECTIONS = DATA / "projections"
+PROJECTIONS, IDIOM_HEADS = DATA / "projections", DATA / "idioms"
 
 _BATCH, _PART = 16, 2048  # snippets that run together, and whose states are held at once
 _PIECES = 60  # at most, of each of the three parts of a snippet
@@ -52,17 +53,23 @@ class Encoder:
         """Return a vector of length 1 for each snippet, in which distance reflects sense."""
         return self.describe(snippets)[0]
 
-    def describe(self, snippets: Sequence[Snippet]) -> tuple[Floats, Syntax | None]:
-        """Return the vectors and, for an encoder that has probes, what those read."""
-        (centre, projection), vectors, scores = self._projection, [], []
+    def describe(self, snippets: Sequence[Snippet]) -> tuple[Floats, Syntax | None, Floats | None]:
+        """Return the vectors, the syntax, and the probabilities of an idiomatic reading.
+
+        The last two need weights that were fitted for this encoder.
+        """
+        (centre, projection), vectors, scores, odds = self._projection, [], [], []
         for states in self.states_in_parts(snippets):
             centred = _blend(states) - centre
             vectors.append(
                 unit(centred @ projection if projection.ndim == 2 else centred * projection)
             )
-            if self._probes is not None:
-                scores.append(edge_states(states) @ self._probes[0] + self._probes[1])
-        return np.vstack(vectors), Syntax.of(np.vstack(scores)) if scores else None
+            if probes := self._probes:
+                scores.append(edge_states(states) @ probes["weights"] + probes["offsets"])
+            if head := self._idiom_head:
+                odds.append(np.tensordot(states, head["weights"]) + head["offset"])
+        syntax = Syntax.of(np.vstack(scores)) if scores else None
+        return np.vstack(vectors), syntax, expit(np.hstack(odds), dtype=float) if odds else None
 
     def raw_vectors(self, snippets: Sequence[Snippet]) -> Floats:
         """Return the mean state of the expression's pieces, plus half that of the others."""
@@ -102,9 +109,8 @@ class Encoder:
 
         A few dimensions would outweigh all others. Random pieces show which, in any language.
         """
-        for path in PROJECTIONS.glob(f"*-{self.identity}.npz"):
-            with np.load(path) as fitted:
-                return fitted["centre"].astype(float), fitted["matrix"].astype(float)
+        if fitted := self._fitted(PROJECTIONS):
+            return fitted["centre"].astype(float), fitted["matrix"].astype(float)
         # RandomState's stream never changes, and saved models rely on these very pieces.
         size = min(self._tokenizer.get_vocab_size(), 10_000)
         rows = np.random.RandomState(0).randint(size // 5, size, (200, 12)).tolist()
@@ -113,12 +119,19 @@ class Encoder:
         return vectors.mean(axis=0), 1 / spread.clip(max(np.median(spread) / 2, 1e-6))
 
     @cached_property
-    def _probes(self) -> tuple[Floats, Floats] | None:
-        """The weights and offsets that `corpus/fit_syntax.py` fitted for this encoder, if any."""
-        for path in (DATA / "syntax").glob(f"*-{self.identity}.npz"):
-            with np.load(path) as fitted:
-                return fitted["weights"], fitted["offsets"]
-        return None
+    def _probes(self) -> dict[str, Floats]:
+        return self._fitted(DATA / "syntax")
+
+    @cached_property
+    def _idiom_head(self) -> dict[str, Floats]:
+        return self._fitted(IDIOM_HEADS)
+
+    def _fitted(self, folder: Path) -> dict[str, Floats]:
+        """Load the arrays that a script in `corpus/` fitted for this encoder, if there are any."""
+        for path in folder.glob(f"*-{self.identity}.npz"):
+            with np.load(path) as arrays:
+                return dict(arrays)
+        return {}
 
     def _pieces(self, texts: list[str], special: bool = False) -> list[list[int]]:
         encodings = self._tokenizer.encode_batch(

@@ -1,14 +1,16 @@
 """The default context model, and its encoder for each language."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ....arrays import Floats
 from ....errors import MweError
 from ....semantics.embedding import unit
 from ....settings import TraceSettings
-from ...features import ContextModel, Features
-from ..contexts import Contexts, without_punctuation
+from ...features import ContextModel, Features, Syntax
+from ..contexts import Contexts, Snippet, without_punctuation
 from ..lexical import lexical_features
 from .files import EncoderFiles
 
@@ -29,13 +31,26 @@ def _encoder_features(contexts: Contexts, settings: TraceSettings) -> Features:
 
     So neither punctuation nor the expression's own tense or spelling can pass for a usage.
     """
-    from .encoder import load_encoder  # ONNX Runtime is slow to import
-
     spellings = contexts.occurrences["spelling"].to_list()
     texts = zip(contexts.texts(), spellings, strict=True)
-    snippets = without_punctuation([(left, usual, right) for (left, _, right), usual in texts])
-    vectors, syntax = load_encoder(settings.encoder, settings.layer).describe(snippets)
-    return Features(lexical_features(contexts, settings).bags, vectors, syntax)
+    encoded = _encoded([(left, usual, right) for (left, _, right), usual in texts], settings)
+    return Features(lexical_features(contexts, settings).bags, *encoded)
+
+
+def idiomatic_probabilities(contexts: Contexts, settings: TraceSettings) -> Floats:
+    """Tell how likely each English occurrence is to be idiomatic."""
+    *_, probabilities = _encoded(contexts.texts(), settings)
+    if probabilities is None:
+        raise MweError(f"Only {ENGLISH} can tell idioms, and {settings.encoder} is another model.")
+    return probabilities
+
+
+def _encoded(
+    snippets: Sequence[Snippet], settings: TraceSettings
+) -> tuple[Floats, Syntax | None, Floats | None]:
+    from .encoder import load_encoder  # ONNX Runtime is slow to import
+
+    return load_encoder(settings.encoder, settings.layer).describe(without_punctuation(snippets))
 
 
 def _features_of_format_1(contexts: Contexts, settings: TraceSettings) -> Features:
