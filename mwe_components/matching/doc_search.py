@@ -4,9 +4,10 @@ This only proposes: it walks the finder's own trie, past any token that might be
 stand side by side are an occurrence. All else is put to the finder, whose answers are remembered.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import compress, count
-from typing import Any, NamedTuple
+from operator import contains
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,12 +25,7 @@ _OTHER, _SKIPPED, _HARD = -1, -2, -3
 _LONG = 400  # tokens, from which arrays are quicker than lists
 _MOST_SHAPES = 10_000
 
-
-class Occurrence(NamedTuple):
-    """A target's tokens in a Doc."""
-
-    target: str
-    members: Sequence[int]
+Occurrence = tuple[str, Sequence[int]]  # a target, and its tokens
 
 
 class DocSearch:
@@ -45,14 +41,14 @@ class DocSearch:
         self._ambiguous = set(np.flatnonzero(trie.ambiguous).tolist())
         forms = trie.symbols.get(FORM, {})
         self._no_words = {symbol for form, symbol in forms.items() if token_kind(form) != Kind.WORD}
-        # Tables by symbol, in which the three negative ones count from the end.
-        self._is_first, self._is_second = np.zeros((2, trie.size + 3), bool)
-        self._is_first[list(self._roots)] = self._is_second[_SKIPPED] = True
-        for node in self._children[0].values():
-            self._is_second[list(self._children[node])] = True
-        whole = (symbol for symbol, node in self._children[0].items() if self._endings[node])
-        self._is_whole = np.zeros(trie.size + 3, bool)
-        self._is_whole[[*whole, _HARD]] = True
+        # By symbol, with the negative ones at the end: what may follow it at a target's start.
+        self._seconds: list[Container[int]] = [()] * (trie.size + 3)
+        anything = self._seconds[_HARD] = range(_HARD, trie.size)
+        for symbol, node in self._children[0].items():
+            seconds = {*self._children[node], _SKIPPED}
+            self._seconds[symbol] = anything if self._endings[node] else seconds
+        self._is_first = np.array([bool(each) for each in self._seconds])
+        self._is_whole = np.array([each is anything for each in self._seconds])
         self._symbols: dict[int, int] = {}  # by the hash of a token's text
         self._indexed = pd.Index([], np.uint64), np.array([_OTHER])
         self._shapes: dict[tuple[Any, ...], bool] = {}
@@ -70,7 +66,7 @@ class DocSearch:
             while node:
                 if endings[node] and (members := self._members(doc, symbols, start, at + 1)):
                     for target in endings[node]:
-                        found.append(Occurrence(self.finder.targets[target], members))
+                        found.append((self.finder.targets[target], members))
                         if target in self._ambiguous:
                             edges += [(target, start), (~target, at)]
                 at += 1
@@ -84,7 +80,8 @@ class DocSearch:
         """Return each token's symbol and then a stop, and the places where a target may start."""
         symbols = self._symbols_of(doc.to_array(ORTH).tolist(), doc)
         symbols.append(_OTHER)
-        return symbols, compress(count(), map(self._roots.get, symbols))
+        seconds = map(self._seconds.__getitem__, symbols)
+        return symbols, compress(count(), map(contains, seconds, symbols[1:]))
 
     def _long(self, doc: Doc) -> tuple[Sequence[int], Iterable[int]]:
         """Do the same with arrays."""
@@ -97,7 +94,11 @@ class DocSearch:
         new = np.flatnonzero(rows < 0)
         symbols[new] = self._symbols_of(orths[new].tolist(), doc)
         starts = np.flatnonzero(self._is_first.take(symbols))
-        hopeful = self._is_second[symbols[starts + 1]] | self._is_whole[symbols[starts]]
+        first, second, trie = symbols[starts], symbols[starts + 1], self.finder.trie
+        edges = np.where(second < 0, -1, trie.roots[first.clip(-1)] * trie.size + second)
+        hopeful = (
+            (trie.edges.get_indexer(edges) >= 0) | (second == _SKIPPED) | self._is_whole[first]
+        )
         return symbols.data, starts[hopeful].tolist()
 
     def _symbols_of(self, orths: list[int], doc: Doc) -> list[int]:

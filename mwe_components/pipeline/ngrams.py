@@ -23,6 +23,7 @@ from .component import Component, Spans
 
 FORMAT = 1
 _SHORT = 300  # tokens
+_MANY = 2000  # targets, from which the array code is the quicker for a batch
 
 
 class NgramFinder(Component):
@@ -104,8 +105,10 @@ class NgramFinder(Component):
 
     def annotate(self, docs: Sequence[Doc], documents: Sequence[Document] | None = None) -> None:
         """Set the spans of a batch of Docs."""
-        if rest := list(filterfalse(self._annotated_alone, docs)):
-            super().annotate(rest)
+        if len(self.finder.targets) < _MANY:
+            docs = list(filterfalse(self._annotated_alone, docs))
+        if docs:
+            super().annotate(docs)
 
     def _annotated_alone(self, doc: Doc) -> bool:
         """Set a Doc's spans by the quick search for plain targets, if that can."""

@@ -17,6 +17,7 @@ from .context.contexts import Contexts
 ROLES = ("verb", "noun", "modifier", "other")
 
 _COMPARED_FEATURES = 200
+_IDIOM_WEIGHT = 0.5  # beside a vector of length 1. Saved models rely on it
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,13 @@ class Features:
     vectors: Floats | None = None
     syntax: Syntax | None = None
     idiomatic: Floats | None = None
+
+    @property
+    def inputs(self) -> Floats | None:
+        """The vectors, with the chance of being idiomatic as a last dimension if it is known."""
+        if self.vectors is None or self.idiomatic is None:
+            return self.vectors
+        return np.column_stack([self.vectors, _IDIOM_WEIGHT * self.idiomatic])
 
     def __getitem__(self, rows: Ints) -> "Features":
         """Select occurrences by their numbers, which must be in order."""

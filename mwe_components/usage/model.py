@@ -239,8 +239,9 @@ class _Table:
             weights = self.weights[self.keys.get_indexer(keys)]
             for usage, column in enumerate(weights.T):
                 scores[:, usage] += np.bincount(bag.rows, column, len(scores))
-        if features.vectors is not None:
+        if (inputs := features.inputs) is not None:
             for number in np.unique(numbers).tolist():
                 slopes, rows = self.classifiers[number].slopes, numbers == number
-                scores[rows, : slopes.shape[1]] += features.vectors[rows] @ slopes
+                # Only a fit to examples has a slope for the chance of being idiomatic.
+                scores[rows, : slopes.shape[1]] += inputs[rows, : len(slopes)] @ slopes
         return scores

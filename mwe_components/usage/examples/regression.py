@@ -29,7 +29,7 @@ def regress(
     """
     observed, weights = prepared.damped, targets.weights
     rows = np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), _MOST_LINES)]
-    vectors = np.empty((len(weights), 0)) if features.vectors is None else features.vectors
+    vectors = np.empty((len(weights), 0)) if (inputs := features.inputs) is None else inputs
     bags = observed.counts[rows].toarray() * observed.exponents
     share = _BAGS if vectors.shape[1] else 1
     bags, bag_centre, bag_scale = _standardised(bags, share)
