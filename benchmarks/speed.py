@@ -83,7 +83,7 @@ def comparisons(data, scratch):
     job = "ungd, raw text to ranked bigrams"
     yield job, bigrams(ungd), "gensim", gensim(ungd)
     yield job, bigrams(ungd), "NLTK", (*PEER, "nltk_bigrams", ungd, peer)
-    yield job, bigrams(ungd), "`--thesaurus none`", bigrams(ungd, "--thesaurus", "none")
+
     yield f"{job}, with `--no-trends`", bigrams(ungd, "--no-trends"), "gensim", gensim(ungd)
     yield "sotu, the same", bigrams(sotu), "gensim", gensim(sotu)
     lines = one_line_documents(ungd, scratch / "lines.jsonl")

@@ -53,8 +53,9 @@ def read_labels(path: Path, encoding: str | None = None) -> pd.DataFrame:
 def label_table(found: Iterable[Label]) -> pd.DataFrame:
     """Give labels the column `expression`, which is their plain name, and refuse conflicts."""
     labels = pd.DataFrame(found, columns=Label._fields)
-    # "Old" and "old" are one label, under its first spelling.
-    labels["usage"] = labels.groupby(labels["usage"].map(plain_name))["usage"].transform("first")
+    # "Old" and "old" are one label, under its commonest spelling.
+    spellings = labels.groupby(labels["usage"].map(plain_name))["usage"]
+    labels["usage"] = spellings.transform(lambda each: each.value_counts(sort=False).idxmax())
     labels.loc[labels["usage"].map(plain_name) == REJECTED, "usage"] = REJECTED
     labels["expression"] = labels["name"].map(plain_name)
     placed = labels[labels["start"] >= 0].drop_duplicates([*_PLACE, "usage"])

@@ -53,5 +53,7 @@ function labelledLine(summary, line, title, refresh) {
     },
   });
   const controls = [select, current !== line.usage && html("span", { class: "edited" }, "corrected")];
-  return lineItem(line, { title, controls, usage: summary.usages.findIndex((usage) => usage.name === current) });
+  // A line cannot be more or less sure of the only usage.
+  const shown = summary.usages.length > 1 ? line : { ...line, probability: null };
+  return lineItem(shown, { title, controls, usage: summary.usages.findIndex((usage) => usage.name === current) });
 }
