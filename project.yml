@@ -127,7 +127,7 @@ commands:
       - >-
         python corpus/export_gold.py "${vars.corpus}" "${vars.labels}"
         corpus/train.spacy corpus/dev.spacy
-    deps: ["${vars.corpus}", "${vars.labels}", corpus/export_gold.py]
+    deps: ["${vars.corpus}", corpus/export_gold.py, "${vars.labels}"]
     outputs: [corpus/train.spacy, corpus/dev.spacy]
 
   - name: fit
