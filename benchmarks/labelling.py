@@ -29,22 +29,18 @@ def from_examples(rows, size, seed, unlabelled=False, **options):
 
 
 def main(data):
-    english, german = (
-        pd.read_json(data / f"usage/{name}.jsonl.xz", lines=True, dtype=False)
-        for name in ("planted", "planted-de")
-    )
+    rows = pd.read_json(data / "usage/planted.jsonl.xz", lines=True, dtype=False)
     nlp = spacy.blank("en")
     nlp.add_pipe("mwe_idioms")
-    print(f"| `mwe_idioms` | {balanced_accuracy(nlp, english, 'mwe_idioms'):.3f} | |", flush=True)
+    print(f"| `mwe_idioms` | {balanced_accuracy(nlp, rows, 'mwe_idioms'):.3f} | |", flush=True)
     trials = {
-        "5 examples": (english, 5, {}),
-        "5 examples and unlabelled text": (english, 5, {"unlabelled": True}),
-        "3 examples": (english, 3, {}),
-        "10 examples": (english, 10, {}),
-        "5 examples, `lexical`": (english, 5, {"method": "lexical"}),
-        "5 examples, German": (german, 5, {}),
+        "5 examples": (5, {}),
+        "5 examples and unlabelled text": (5, {"unlabelled": True}),
+        "3 examples": (3, {}),
+        "10 examples": (10, {}),
+        "5 examples, `lexical`": (5, {"method": "lexical"}),
     }
-    for name, (rows, size, options) in trials.items():
+    for name, (size, options) in trials.items():
         scores = [from_examples(rows, size, seed, **options) for seed in range(DRAWS)]
         print("| {} | {:.3f} | {:.3f} |".format(name, *np.mean(scores, axis=0)), flush=True)
 
