@@ -56,3 +56,8 @@ def list_with_counts(texts: pa.Array, counts: Ints, owners: Ints, size: int) -> 
     sizes = np.bincount(owners, minlength=size)
     lists = pa.LargeListArray.from_arrays(bounds_of(sizes), entries, mask=pa.array(sizes == 0))
     return pc.binary_join(lists, text("; "))
+
+
+def with_rows(strings: pa.Array, rows: Bools, others: Iterable[str]) -> pa.Array:
+    """Put other strings into these rows."""
+    return pc.replace_with_mask(strings, rows, pa.array(others, pa.large_string()))

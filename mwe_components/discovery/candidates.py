@@ -66,13 +66,13 @@ def rank(
     if vectors is not None:
         resources = replace(resources, classes=NounClasses(vectors, corpus.lang))
     thesaurus, dated = resources.thesaurus, settings.trends and len(corpus.words_by_date) > 1
-    trends = TrendTable(thesaurus, workers)
+    trends = TrendTable(thesaurus)
     lists: list[MutableMapping[str, Any]] = []
     patterns, keys, reasons, coverage = [], [], [], Coverage()
     with TemporaryDirectory(prefix="mwe-") as scratch:
         for each in measure(corpus, plan, resources, settings, workers, over_time=dated, by=by):
-            if dated:
-                trends.add(each)
+            if each.trending is not None:
+                trends.add(each, each.trending)
             reasons.append(_reasons(each))
             if by is not None:
                 keys.append(key_rows(each))

@@ -1,7 +1,8 @@
 """Counting a corpus's candidates, and gathering all the evidence on each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,6 +33,7 @@ from .plan import Plan
 from .score import is_complete, score, terms_of
 from .thesaurus.rivals import Coverage, describe_rivals, substitute
 from .thesaurus.synonym_sets import Thesaurus
+from .trends.testing import Trending, TrendTest
 from .variants import best_of_entry, entries_of, variant_columns
 from .word_evidence import WordEvidence
 from .wording import ngram_wording, pair_wording
@@ -68,6 +70,7 @@ class Measured:
     lemmas: Ints
     entries: Ints
     word_evidence: WordEvidence | None
+    trending: Trending | None = None
 
     @cached_property
     def complete(self) -> Bools:
@@ -120,7 +123,17 @@ class _Measurer:
     def lemmas(self) -> Lemmas:
         return find_lemmas(self.streams, self.workers)
 
+    @cached_property
+    def trend_test(self) -> TrendTest:
+        return TrendTest(self.streams, self.workers)
+
     def __call__(self, counts: Counts) -> Measured:
+        """Score a list. That mostly keeps one core busy, so its trends are tested meanwhile."""
+        with ThreadPoolExecutor(1) as background:
+            trending = background.submit(self.trend_test, counts)
+            return replace(self._score(counts), trending=trending.result())
+
+    def _score(self, counts: Counts) -> Measured:
         streams, pattern = self.streams, self.plan.known.get(counts.pattern)
         of_verbs = pattern is not None and "VERB" in pattern.first
         columns = _columns(streams, counts, self.settings)

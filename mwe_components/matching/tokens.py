@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import compress
-from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +13,7 @@ from spacy.tokens import Doc
 
 from ..annotations import Document
 from ..arrays import Bools, Ints, bounds_of, ranges
-from ..arrays.arrow import bytes_of, strings_of
+from ..arrays.arrow import bytes_of, flags, strings_of, with_rows
 from .column import Column, LazyColumns
 from .lexicon import Kind, describer, lemmatizer, unusable_lemmas
 
@@ -33,9 +32,14 @@ class Types:
     @classmethod
     def of(cls, tokens: Sequence[str], lang: str) -> "Types":
         """Describe distinct tokens."""
-        described = list(map(describer(lang), tokens))
-        kinds = np.fromiter(map(itemgetter(0), described), np.int8, len(tokens))
-        return cls(kinds, Column.of(map(itemgetter(1), described)))
+        written = pa.array(tokens, pa.large_string())
+        # Most are words of ASCII letters and digits, which only need lower case. Turkish I differs.
+        others = ~flags(pc.ascii_is_alnum(written)) | flags(pc.match_substring(written, "I"))
+        described = list(map(describer(lang), written.filter(others).to_pylist()))
+        kinds = np.full(len(tokens), Kind.WORD, np.int8)
+        kinds[others] = [kind for kind, _ in described]
+        forms = with_rows(pc.ascii_lower(written), others, [form for _, form in described])
+        return cls(kinds, Column.of_arrow(forms))
 
 
 @dataclass(frozen=True, eq=False)

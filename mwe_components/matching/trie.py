@@ -51,9 +51,10 @@ class Trie:
     def search(self, words: Words) -> tuple[Ints, Ints]:
         """Return the target and the members of every match, shortest first."""
         readings = self._readings(words)
-        nodes = np.concatenate([self.roots.take(symbols) for symbols in readings])
-        alive = np.flatnonzero(nodes)
-        starts, nodes = alive % max(len(words), 1), nodes[alive]
+        opens = self.roots > 0
+        found = [np.flatnonzero(opens.take(symbols)) for symbols in readings]
+        starts = np.concatenate(found)
+        nodes = self.roots[np.concatenate(list(map(np.take, readings, found)))]
         endings: list[Ints] = [starts[:0]]
         origins, length = [starts[:0]], 1
         # Only a spelling with a full stop, such as "hon. Friend", can get past one.
@@ -75,8 +76,8 @@ class Trie:
                 edges[alive] + 1,
                 length + 1,
             )
-        found = np.concatenate(endings)
-        return self.targets[found], np.concatenate(origins)[:, None] + self.offsets[found]
+        ended = np.concatenate(endings)
+        return self.targets[ended], np.concatenate(origins)[:, None] + self.offsets[ended]
 
     def symbols_for(self, token: str, lang: str) -> list[int]:
         """List the symbols that one token can be, as a written form."""

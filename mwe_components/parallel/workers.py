@@ -72,8 +72,8 @@ class Workers:
             return
         try:
             with TemporaryDirectory(prefix="mwe-") as folder:
-                saving = partial(_saved, function, folder)
-                calls = _sent(processes.pool(jobs), saving, chain(first, items))
+                tasks = map(partial(_saved, folder), chain(first, items))
+                calls = _sent(processes.pool(jobs), partial(_on_files, function), tasks)
                 with closing(_in_order(calls, 2 * jobs)) as paths:
                     yield from map(_fetched, paths)
         except BrokenExecutor as error:
@@ -114,11 +114,17 @@ def _in_order(futures: Iterable[Future[Result]], ahead: int) -> Generator[Result
                 future.exception()
 
 
-def _saved(function: Callable[[Item], Any], folder: str, item: Item) -> Path:
-    """Return a result as a file. A pool waits for ever if a worker dies halfway through a reply."""
-    result = function(item)
+def _on_files(function: Callable[[Item], Any], task: Path) -> Path:
+    """Read an item from a file, and write its result to another.
+
+    A pipe is slower, and a pool waits for ever if a worker dies halfway through a long reply.
+    """
+    return _saved(task.parent, function(_fetched(task)))
+
+
+def _saved(folder: str | Path, value: object) -> Path:
     with NamedTemporaryFile(dir=folder, delete=False) as file:
-        cloudpickle.dump(result, file, 5)
+        cloudpickle.dump(value, file, 5)
     return Path(file.name)
 
 

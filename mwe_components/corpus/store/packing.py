@@ -79,7 +79,7 @@ def _array(dtype: str, data: bytes) -> Ints:
 
 
 def _column(values: Sequence[str], dtype: str, data: bytes) -> Column:
-    return Column(_array(dtype, data).astype(np.int32), values)
+    return Column(_array(dtype, data).astype(np.intp), values)
 
 
 def _by_type(column: tuple[Any, ...], orth: tuple[Any, ...]) -> Column:

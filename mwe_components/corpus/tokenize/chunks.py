@@ -61,7 +61,7 @@ class ChunkTokenizer:
         rows = ranges(self._bounds[chunks], sizes)
         orth = Column.of_arrow(self._tokens.take(rows))
         tokens, starts = join_rows(2 * orth.codes + self._spaces[rows], bounds_of(sizes), codes)
-        strings = {"ORTH": Column(tokens >> 1, orth.values)}
+        strings = {"ORTH": Column(np.right_shift(tokens, 1, dtype=np.intp), orth.values)}
         return Tokens(lang, batch.documents, starts[bounds], (tokens & 1).astype(bool), strings)
 
     def _forget(self) -> None:
@@ -89,13 +89,15 @@ class ChunkTokenizer:
         return numbers[:-1]
 
     def _add(self, new: pa.Array) -> None:
-        coded = (new if self._named is None else outlines(new, self._named)).dictionary_encode()
+        outlined, kept = (new, True) if self._named is None else outlines(new, self._named)
+        coded = outlined.dictionary_encode()
         owners, starts, ends, spaces = self._cut(coded.dictionary)
         counts = np.bincount(owners, minlength=len(coded.dictionary))
         sizes = counts[coded.indices]
         rows = np.argsort(owners, kind="stable")[ranges(bounds_of(counts)[coded.indices], sizes)]
         data, bounds = bytes_of(new)
-        characters = np.append(np.flatnonzero(data >> 6 != 0b10), len(data))  # UTF-8's first bytes
+        starts_character = data >> 6 != 0b10  # in UTF-8
+        characters = np.append(np.flatnonzero(starts_character & kept), len(data))
         origins = np.repeat(characters.searchsorted(bounds[:-1]), sizes)
         edges = characters[np.column_stack([origins + starts[rows], origins + ends[rows]]).ravel()]
         self._chunks = pa.concat_arrays([self._chunks, new])

@@ -1,7 +1,7 @@
 """Hiding the letters that make no difference to a tokenizer, so that many chunks look alike.
 
-spaCy splits "(tape)," just as it splits "(rope),": its rules name a few words, and otherwise ask
-only what kind a character is. Both have the outline "(qqqq),".
+spaCy splits "(tape)," just as it splits "(string),": its rules name a few words, and otherwise ask
+only what kind a character is. Both have the outline "(qqq),".
 """
 
 import re
@@ -11,13 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from spacy.tokenizer import Tokenizer
 
-from ...arrays import ranges
+from ...arrays import Bools
 from ...arrays.arrow import bytes_of, flags, strings_of
 from ...matching.spelling import LINE_END_BREAK
 
 # The tests show that it holds for these. Other languages' rules name letters, or parts of words.
 LANGUAGES = ("en", "de", "nl", "es", "pt", "cs", "xx")
 _SHORTEST_HIDDEN = 3  # letters
+_LONGEST_SHORTENED = 60  # bytes. In a longer chunk, the rule for web addresses counts the letters
 # Markup, separate accents and broken words are read letter by letter.
 _READ_CLOSELY = rf"[<&\pM\x{{200b}}]|{LINE_END_BREAK}\pL|https?:|www\."
 
@@ -30,8 +31,11 @@ def named_words(tokenizer: Tokenizer) -> pa.Array:
     return pa.array(set(re.findall("[A-Za-z]+", f"{text} {text.upper()}")), pa.large_string())
 
 
-def outlines(chunks: pa.Array, named: pa.Array) -> pa.Array:
-    """Write q or Q for each ASCII letter of the words that are not `named`."""
+def outlines(chunks: pa.Array, named: pa.Array) -> tuple[pa.Array, Bools]:
+    """Write q or Q for the ASCII letters of the words that are not `named`, and shorten their runs.
+
+    Also tell which of the chunks' bytes the outlines still have.
+    """
     data, bounds = bytes_of(chunks)
     is_letter = np.append((data | 32) - 97 < 26, False)  # bytes wrap round below 0
     cuts = np.diff(is_letter, prepend=False)
@@ -42,6 +46,10 @@ def outlines(chunks: pa.Array, named: pa.Array) -> pa.Array:
     hidden &= ~flags(pc.is_in(strings_of(data, edges), named))
     owners = bounds.searchsorted(starts, "right") - 1
     hidden &= ~flags(pc.match_substring_regex(chunks, _READ_CLOSELY))[owners]
-    places, masked = ranges(starts[hidden], lengths[hidden]), data.copy()
-    masked[places] = np.where(data[places] >= ord("a"), ord("q"), ord("Q"))
-    return strings_of(masked, bounds)
+    masked = np.where(np.repeat(hidden, lengths), data & 32 | ord("Q"), data)  # 32 marks lower case
+
+    # A hidden letter is dropped if its word has enough of the same just before it.
+    shortened = np.repeat(hidden & (np.diff(bounds) <= _LONGEST_SHORTENED)[owners], lengths)
+    repeats = shortened & ~cuts[:-1] & (masked == np.roll(masked, 1))
+    kept = ~np.logical_and.reduce([np.roll(repeats, back) for back in range(_SHORTEST_HIDDEN)])
+    return strings_of(masked[kept], np.flatnonzero(kept).searchsorted(bounds)), kept

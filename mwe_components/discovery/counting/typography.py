@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Bools, Ints, ranges
-from ...arrays.arrow import among, flags
+from ...arrays.arrow import among, flags, with_rows
 from ...matching.lexicon import Kind, stop_words
 from ...matching.spelling import visible
 from ...matching.words import GLUE, Words
@@ -26,7 +26,9 @@ def typography(words: Words, starts: Bools) -> dict[str, Any]:
     an apostrophe.
     """
     tokens = words.tokens
-    spellings = pa.array(list(map(visible, tokens.orth.values)), pa.large_string())
+    spellings = pa.array(tokens.orth.values, pa.large_string())
+    odd = ~flags(pc.ascii_is_alnum(spellings))
+    spellings = with_rows(spellings, odd, map(visible, spellings.filter(odd).to_pylist()))
     folded = tokens.types.forms.to_arrow()
     written = tokens.orth.codes.take(words.index).astype(np.intp)
 

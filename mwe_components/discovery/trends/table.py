@@ -1,7 +1,6 @@
 """The table of trends, which is gathered one list of candidates at a time."""
 
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,61 +9,38 @@ from scipy.sparse import csr_array
 from ...arrays import Ints
 from ...arrays.arrow import among
 from ...arrays.significance import q_values
-from ...frequency.calendar import Calendar
 from ...frequency.history import History
 from ...frequency.trends import (
     FALSE_DISCOVERY_RATE,
-    FEWEST_DOCUMENTS,
     NAMES,
-    TRENDS,
-    Trends,
-    find_trends,
 )
 from ...matching.lexicon import stop_words
 from ...matching.patterns import NGRAM
-from ...parallel.workers import Workers, in_threads
 from ..measures import Measured
 from ..thesaurus.substitutability import Sets
 from ..thesaurus.synonym_sets import WORD_CLASSES, Thesaurus
 from .overlaps import borrowed, representatives
 from .replacement import replaced
-from .respelling import Respellings
+from .testing import Trending
 
 COLUMNS = ["expression", "pattern", "trend", "first", "established", "log_ratio", "q_value"]
 COLUMNS += ["replaces", "form", "listed", "count", "documents", "complete"]
-_CHUNK = 2000  # candidates, whose arrays fit in a processor's cache
 _LARGEST_LOG_RATIO = 6.0  # beyond which a trend is no more notable
 
 
 @dataclass
 class TrendTable:
-    """Tests the frequent candidates, and keeps those that may have a trend."""
+    """Describes the candidates that may have a trend, and keeps the significant ones."""
 
     thesaurus: Thesaurus | None
-    workers: Workers
     tested: int = 0
     _parts: list[pd.DataFrame] = field(default_factory=list)
-    _respellings: Respellings | None = None
     _rivalry: tuple[csr_array, Sets | None] = field(init=False)  # from the last two-word list
 
-    def add(self, measured: Measured) -> None:
-        """Test one list. The bigrams come first, and show which spellings changed."""
-        survey, calendar = measured.counts.survey, measured.streams.calendar
-        assert survey.history is not None and calendar is not None
-        if measured.counts.pattern == NGRAM and self._respellings is None:
-            self._respellings = Respellings.of(measured.streams, measured.counts, self.workers)
-        # A piece of a hyphenated word comes and goes with the hyphen.
-        whole = measured.terms["cut"][survey.frequent] < 0.5
-        columns = np.flatnonzero(whole & (survey.history.documents.sum(axis=0) >= FEWEST_DOCUMENTS))
-        self.tested += len(columns)
-        test = partial(self._test, survey.history, calendar, measured.counts.words[survey.frequent])
-        chunks, found = zip(
-            *in_threads(test, np.array_split(columns, len(columns) // _CHUNK + 1)), strict=True
-        )
-        columns, trends = np.concatenate(chunks), Trends.concat(found)
-        self._parts.append(
-            self._describe(measured, survey.frequent[columns], trends, survey.history[columns])
-        )
+    def add(self, measured: Measured, trending: Trending) -> None:
+        """Add one list's rows."""
+        self.tested += trending.tested
+        self._parts.append(self._describe(measured, trending))
 
     def finish(self) -> pd.DataFrame:
         """Return the trends: complete phrases first, and among those the most notable."""
@@ -80,29 +56,8 @@ class TrendTable:
         order = np.lexsort((-table["notability"], ~table["complete"]))
         return table[COLUMNS].iloc[order].reset_index(drop=True)
 
-    def _test(
-        self, history: History, calendar: Calendar, words: Ints, columns: Ints
-    ) -> tuple[Ints, Trends]:
-        """Return those of these candidates that have a trend, whatever the spelling, and theirs."""
-        sizes = calendar.words[:, None]
-        trends = find_trends(history[columns], sizes)
-        moved = trends.kind < len(TRENDS)
-        columns, trends = columns[moved], trends[moved]
-        if self._respellings is None:
-            return columns, trends
-        # A respelled word could have been written in only its spelling's share of the text.
-        places = self._respellings.places(words[columns])
-        respelled = np.flatnonzero((places >= 0).any(axis=1))
-        shares = self._respellings.shares[:, places[respelled]].min(axis=2)
-        again = find_trends(history[columns[respelled]], sizes * shares)
-        holds = (again.kind < len(TRENDS)) & (again.log_ratio * trends.log_ratio[respelled] > 0)
-        plain = np.flatnonzero((places < 0).all(axis=1))
-        rows = np.concatenate([plain, respelled[holds]])
-        return columns[rows], Trends.concat([trends[plain], again[holds]])
-
-    def _describe(
-        self, measured: Measured, rows: Ints, trends: Trends, history: History
-    ) -> pd.DataFrame:
+    def _describe(self, measured: Measured, trending: Trending) -> pd.DataFrame:
+        rows, trends, history, _ = trending
         columns, calendar, terms = measured.columns, measured.streams.calendar, measured.terms
         assert calendar is not None
         words = measured.counts.words[rows]
