@@ -5,6 +5,7 @@ ten million cells, one call each, would take longer than the whole analysis.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -14,6 +15,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
+
+from ..parallel.workers import in_threads
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 _LONGEST_CELL = 32_767 // 2  # Excel counts some characters twice
@@ -78,12 +81,15 @@ def _filled(sheet: bytes, table: pd.DataFrame) -> Iterator[bytes]:
     before, _, rest = head.partition(b'<dimension ref="')
     corner = xl_rowcol_to_cell(len(table), len(table.columns) - 1)
     yield before + f'<dimension ref="A1:{corner}'.encode() + rest[rest.index(b'"') :]
-    for start in range(0, len(table), _BATCH):
-        batch = pa.Table.from_pandas(table.iloc[start : start + _BATCH], preserve_index=False)
-        numbers = pa.array(range(start + 2, start + 2 + len(batch))).cast(pa.string())
-        rows = _joined(['<row r="', numbers, '">', *map(_cells, batch.columns), "</row>"])
-        yield b"".join(rows.cast(pa.binary()).to_pylist())
+    yield from in_threads(partial(_rows, table), range(0, len(table), _BATCH))
     yield _END + tail
+
+
+def _rows(table: pd.DataFrame, start: int) -> bytes:
+    batch = pa.Table.from_pandas(table.iloc[start : start + _BATCH], preserve_index=False)
+    numbers = pa.array(range(start + 2, start + 2 + len(batch))).cast(pa.string())
+    rows = _joined(['<row r="', numbers, '">', *map(_cells, batch.columns), "</row>"])
+    return b"".join(rows.cast(pa.binary()).to_pylist())
 
 
 def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -1,7 +1,7 @@
 """Hiding the letters that make no difference to a tokenizer, so that many chunks look alike.
 
 spaCy splits "(tape)," just as it splits "(string),": its rules name a few words, and otherwise ask
-only what kind a character is. Both have the outline "(qqq),".
+only what kind a character is. Both have the outline "(qqqq),".
 """
 
 import re
@@ -18,6 +18,7 @@ from ...matching.spelling import LINE_END_BREAK
 # The tests show that it holds for these. Other languages' rules name letters, or parts of words.
 LANGUAGES = ("en", "de", "nl", "es", "pt", "cs", "xx")
 _SHORTEST_HIDDEN = 3  # letters
+_LONGEST_RUN = 4  # of one letter. Portuguese counts up to three before a dollar sign
 _LONGEST_SHORTENED = 60  # bytes. In a longer chunk, the rule for web addresses counts the letters
 # Markup, separate accents and broken words are read letter by letter.
 _READ_CLOSELY = rf"[<&\pM\x{{200b}}]|{LINE_END_BREAK}\pL|https?:|www\."
@@ -51,5 +52,5 @@ def outlines(chunks: pa.Array, named: pa.Array) -> tuple[pa.Array, Bools]:
     # A hidden letter is dropped if its word has enough of the same just before it.
     shortened = np.repeat(hidden & (np.diff(bounds) <= _LONGEST_SHORTENED)[owners], lengths)
     repeats = shortened & ~cuts[:-1] & (masked == np.roll(masked, 1))
-    kept = ~np.logical_and.reduce([np.roll(repeats, back) for back in range(_SHORTEST_HIDDEN)])
+    kept = ~np.logical_and.reduce([np.roll(repeats, back) for back in range(_LONGEST_RUN)])
     return strings_of(masked[kept], np.flatnonzero(kept).searchsorted(bounds)), kept

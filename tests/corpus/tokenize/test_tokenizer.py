@@ -74,7 +74,8 @@ def test_tokens_are_those_of_one_text_and_without_edits_spacys_own(lang):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_outlines_change_no_token(lang):
     nlp, rng = spacy.blank(lang), random.Random(0)
-    words = [*nlp.Defaults.stop_words, *nlp.tokenizer.rules, "tape", "Rope", "UNO", "mbar", "com"]
+    words = sorted([*nlp.Defaults.stop_words, *nlp.tokenizer.rules])
+    words += ["tape", "Rope", "UNO", "mbar", "com"]
     words += ["".join(rng.choices(string.ascii_lowercase, k=4)) for _ in range(300)]
     words += ["".join(rng.choices("aaaB", k=rng.choice([5, 9, 30, 70]))) for _ in range(300)]
     marks = [*".,:;-'’/()\"$%5", "'s", "--", "...", "é", "ß", "’n", "", " ", " ", " "]
