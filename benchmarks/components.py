@@ -12,7 +12,7 @@ import mwe_components as mwe
 
 
 def seconds(works):
-    """Take the best of seven runs of each, in turns, since the machine's speed drifts."""
+    """Take the best of five runs of each, in turns, since the machine's speed drifts."""
 
     def once(work):
         prepared = work()
@@ -21,7 +21,7 @@ def seconds(works):
         return time.process_time() - start
 
     works = list(works)
-    return map(min, zip(*(list(map(once, works)) for _ in range(7)), strict=True))
+    return map(min, zip(*(list(map(once, works)) for _ in range(5)), strict=True))
 
 
 def finders(texts, sentences, targets):
@@ -84,11 +84,10 @@ def start_up():
     return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(3))
 
 
-def comparisons(data):
-    corpus = data / "corpora/us_presidential_speeches.jsonl.xz"
+def comparisons(corpus):
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
-    texts = [doc.text for doc in mwe.read(data / "corpora/sotu.jsonl.xz")][::3]
+    texts = [doc.text for doc in mwe.read(corpus)][::6]
     sentences = [sentence.text for doc in nlp.pipe(texts) for sentence in doc.sents]
     targets = mwe.discover(corpus).candidates["expression"].head(10_000).tolist()
     yield from finders(texts, sentences, targets)

@@ -8,6 +8,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+from data import corpus_file, own_table
 from ranking_lists import LISTS, folders, print_row
 from scipy.stats import mannwhitneyu
 
@@ -22,7 +23,7 @@ from mwe_components.matching.words import Words
 from mwe_components.parallel.workers import Workers
 from mwe_components.semantics.vectors import vectors_for
 
-BACKGROUND = ["ranking/eltec.conllu.xz", "ranking/gum.conllu.xz", "corpora/sotu.jsonl.xz"]
+BACKGROUND = ["ranking/eltec.conllu.xz", "ranking/gum.conllu.xz"]
 PLANTED = "usage/planted.jsonl.xz"
 RANDOM = np.random.default_rng(0)
 
@@ -86,8 +87,8 @@ def usages(data, stores):
     labels = labels.assign(idiomatic=labels["label"] == "idiomatic")
     planted = store(data / PLANTED, stores / "planted")
     background = [
-        store(data / path, stores / f"background-{number}", date_field="none")
-        for number, path in enumerate(BACKGROUND)
+        store(path, stores / f"background-{number}", date_field="none")
+        for number, path in enumerate([*map(data.joinpath, BACKGROUND), corpus_file(data, "sotu")])
     ]
 
     def show(name, share, mean_auc):
@@ -118,9 +119,9 @@ def usages(data, stores):
 
 def eras(data, stores):
     """Take the later half of a stable expression for a new usage: only the era differs."""
-    cases = pd.read_csv(data / "usage/cases.tsv", sep="\t")
+    cases = own_table("cases").query("batch == 1")
     for name, rows in cases[cases["verdict"] == "stable"].groupby("corpus"):
-        corpus = store(data / f"corpora/{name}.jsonl.xz", stores / f"plain-{name}")
+        corpus = store(corpus_file(data, name), stores / f"plain-{name}")
         lines = mwe.trace(
             corpus, targets=rows["expression"], diagnostics=True, method="lexical"
         ).occurrences

@@ -1,4 +1,4 @@
-"""The peers' side of the speed benchmark: `python benchmarks/peers.py JOB INPUT OUTPUT`."""
+"""The peers' side of the speed benchmark: `python benchmarks/peers.py JOB INPUT ...`."""
 
 import csv
 import json
@@ -39,17 +39,6 @@ def nltk_bigrams(source, output):
     write(((" ".join(bigram), score) for bigram, score in scored), output)
 
 
-def gensim_token_lists(source, output):
-    """Print the time from token lists to scored bigrams."""
-    from gensim.models.phrases import Phrases
-    from gensim.utils import tokenize
-
-    documents = [list(map(sys.intern, tokenize(text, lowercase=True))) for text in texts(source)]
-    start = time.perf_counter()
-    Phrases(documents, min_count=5, threshold=-1, scoring="npmi").export_phrases()
-    print(time.perf_counter() - start)
-
-
 def conllu_pairs(source, output):
     from conllu import parse_incr
 
@@ -71,6 +60,28 @@ def spacy_store(source, output):
     docs = nlp.pipe(texts(source), n_process=2, batch_size=50)
     while len(shard := DocBin(["ORTH", "SENT_START"], docs=islice(docs, 500))):
         shard.to_disk(output)
+
+
+def transformers_vectors(source, name, layers):
+    """Print the time to encode snippets. They are sorted by length, so that few are padded."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    model = AutoModel.from_pretrained(name, n_layers=int(layers)).eval()
+    with open(source, encoding="utf-8") as file:
+        snippets = list(map("".join, json.load(file)))
+
+    @torch.inference_mode()
+    def timed():
+        start, rows = time.perf_counter(), sorted(tokenizer(snippets)["input_ids"], key=len)
+        for first in range(0, len(rows), 32):
+            batch = tokenizer.pad({"input_ids": rows[first : first + 32]}, return_tensors="pt")
+            states = sum(model(**batch, output_hidden_states=True).hidden_states[-3:])
+            (states * batch["attention_mask"][..., None]).sum(dim=1)
+        return time.perf_counter() - start
+
+    print(min(timed(), timed()))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from data import corpus_file
 
 import mwe_components as mwe
 from mwe_components.discovery.measures import Resources, measure
@@ -22,8 +23,8 @@ CLASSICAL = ["count", "pmi", "npmi", "t_score", "log_likelihood", "log_dice", "m
 CORPORA = {
     "eltec": ("ranking/eltec.conllu.xz", {}),
     "nerkor": ("ranking/nerkor.conllup.xz", {"lang": "hu"}),
-    "sotu": ("corpora/sotu.jsonl.xz", {"model": "en_core_web_sm"}),
-    "ungd": ("corpora/ungd.jsonl.xz", {}),
+    "sotu": (None, {"model": "en_core_web_sm"}),
+    "ungd": (None, {}),
 }
 MYTHES_HU = "/usr/share/mythes/th_hu_HU_v2.dat"  # from Debian's mythes-hu
 
@@ -41,7 +42,7 @@ class List(NamedTuple):
         path, options = CORPORA[self.corpus]
         folder = stores / self.corpus
         if not folder.exists():
-            mwe.annotate(data / path, folder, **options)
+            mwe.annotate(data / path if path else corpus_file(data, self.corpus), folder, **options)
         return mwe.Corpus.open(folder)
 
     def evaluate(self, data, stores):

@@ -1,4 +1,4 @@
-"""Time `mwe run` on 15 and 150 million words, for `speed.py`.
+"""Time `mwe run` on 150 million words, for `speed.py`.
 
 The input is ungd, over and over. Each copy respells a different third of the rarer words, so the
 vocabulary and the n-grams keep growing. Memory is that of all processes together.
@@ -15,25 +15,25 @@ from contextlib import suppress
 from itertools import count
 
 import psutil
+from data import corpus_file
+from timing import MWE
 
 
-def write_corpora(source, large, small, words=150_000_000):
+def write_corpus(source, target, words=150_000_000):
     with lzma.open(source, "rt", encoding="utf-8") as lines:
         rows = list(map(json.loads, lines))
     random.Random(0).shuffle(rows)
     counts = Counter(word for row in rows for word in row["text"].split(" "))
     rarer = [word for word, _ in counts.most_common()[300:] if word.isalpha()]
     written = 0
-    with large.open("w") as whole, small.open("w") as tenth:
+    with target.open("w") as file:
         for copy in count():
             changed = random.Random(copy).sample(rarer, len(rarer) // 3 if copy else 0)
             respelled = {word: word + "xq" * copy for word in changed}
             for row in rows:
                 old = row["text"].split(" ")
                 text = " ".join(map(respelled.get, old, old))
-                line = json.dumps({"date": row["date"], "text": text}) + "\n"
-                for file in [whole, tenth] if written < words // 10 else [whole]:
-                    file.write(line)
+                print(json.dumps({"date": row["date"], "text": text}), file=file)
                 written += len(old)
                 if written >= words:
                     return
@@ -54,15 +54,11 @@ def measure(command):
 
 
 def comparisons(data, scratch):
-    small, large = scratch / "small.jsonl", scratch / "large.jsonl"
-    write_corpora(data / "corpora/ungd.jsonl.xz", large, small)
-    for corpus in (small, large):
-        out = scratch / corpus.stem
-        seconds, memory = measure(
-            [sys.executable, "-m", "mwe_components", "run", corpus, "-o", out, "--method=lexical"]
-        )
-        words = json.loads((out / "discover.json").read_text("utf-8"))["corpus"]["words"]
-        with (out / "candidates.csv").open("rb") as file:
-            candidates = sum(1 for _ in file) - 1
-        job = f"`mwe run`: {words:,} words, {candidates:,} candidates, {memory:.1f} GB"
-        yield job, seconds, None, None
+    corpus, out = scratch / "large.jsonl", scratch / "large"
+    write_corpus(corpus_file(data, "ungd"), corpus)
+    seconds, memory = measure([*MWE, "run", corpus, "-o", out])
+    words = json.loads((out / "discover.json").read_text("utf-8"))["corpus"]["words"]
+    with (out / "candidates.csv").open("rb") as file:
+        candidates = sum(1 for _ in file) - 1
+    job = f"`mwe run`: {words:,} words, {candidates:,} candidates, {memory:.1f} GB"
+    yield job, seconds, None, None

@@ -1,9 +1,9 @@
 """Judge the first rows that a run shows: its findings, its trends and its candidates.
 
-python benchmarks/scans.py DATA RESULTS [--parts scan shuffled discover] [--corpora NAME...]
+python benchmarks/scans.py [DATA] RESULTS [--parts scan shuffled discover] [--corpora NAME...]
 
 RESULTS keeps the stores and the tables, and what is there is not made again. The judgements in
-judged.tsv are model-labelled. A row that has none is counted as wrong, and listed.
+cases/judged.tsv are model-labelled. A row that has none is counted as wrong, and listed.
 """
 
 import argparse
@@ -11,17 +11,17 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from usage_data import CHANGES, count, tsv
+from data import corpus_file, has_corpus, own_table
+from usage_data import CHANGES, count
 
 import mwe_components as mwe
 
 CORPORA = ["fomc_transcripts", "ungd", "us_presidential_speeches", "sotu", "eltec_deu"]
-JUDGED = tsv(Path(__file__).with_name("judged.tsv"))
+JUDGED, CASES = own_table("judged"), own_table("cases")
 
 
-def cases(data, corpus, verdict):
-    table = pd.concat([tsv(data / "usage/cases.tsv"), tsv(data / "usage/more-cases.tsv")])
-    return table[(table["corpus"] == corpus) & (table["verdict"] == verdict)]
+def cases(corpus, verdict):
+    return CASES[(CASES["corpus"] == corpus) & (CASES["verdict"] == verdict)]
 
 
 def language(corpus):
@@ -30,8 +30,8 @@ def language(corpus):
 
 def store(data, results, corpus):
     if not (folder := results / corpus / "store").exists():
-        plain = data / f"corpora/{corpus}.jsonl.xz"
-        source = plain if plain.exists() else data / f"ranking/{corpus}.conllu.xz"
+        tagged = corpus == "eltec"
+        source = data / "ranking/eltec.conllu.xz" if tagged else corpus_file(data, corpus)
         mwe.annotate(source, folder, lang=language(corpus))
     return folder
 
@@ -49,14 +49,14 @@ def scan(data, results, corpus):
         mwe.trace(store(data, results, corpus)).save(results / corpus)
     verdicts = mwe.Trace.load(results / corpus).verdicts
     flagged = verdicts[verdicts["verdict"].isin(CHANGES)]
-    known = cases(data, corpus, "emerged")["expression"]
+    known = cases(corpus, "emerged")["expression"]
     yield f"{len(flagged)} changes"
     yield f"known emergences among the first 100: {count(known.isin(flagged['expression'][:100]))}"
     yield from (judge(corpus, each, flagged["expression"][:30]) for each in ("unit", "change"))
 
 
 def shuffled(data, results, corpus):
-    rows = pd.read_json(data / f"corpora/{corpus}.jsonl.xz", lines=True, dtype=False)
+    rows = pd.read_json(corpus_file(data, corpus), lines=True, dtype=False)
     rows["date"] = np.random.default_rng(0).permutation(rows["date"])
     if not (folder := results / corpus / "shuffled").exists():
         mwe.run(rows, folder, lang=language(corpus), diagnostics=False, patterns="ngram")
@@ -67,7 +67,7 @@ def shuffled(data, results, corpus):
 
 def discover(data, results, corpus):
     discovery = mwe.discover(store(data, results, corpus), patterns="ngram")
-    trends, new = discovery.trends, cases(data, corpus, "new")
+    trends, new = discovery.trends, cases(corpus, "new")
     yield judge(corpus, "listable", discovery.candidates["expression"][:100])
     yield f"{len(trends):,} trends; " + judge(corpus, "complete", trends["expression"][:30])
     if len(new):
@@ -82,12 +82,12 @@ def discover(data, results, corpus):
 if __name__ == "__main__":
     parts = {each.__name__: each for each in (scan, shuffled, discover)}
     parser = argparse.ArgumentParser()
-    parser.add_argument("data", type=Path)
+    parser.add_argument("data", type=Path, nargs="?")
     parser.add_argument("results", type=Path)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
-    parser.add_argument("--corpora", nargs="+", default=CORPORA)
+    parser.add_argument("--corpora", nargs="+")
     given = parser.parse_args()
-    for corpus in given.corpora:
+    for corpus in given.corpora or [name for name in CORPORA if has_corpus(given.data, name)]:
         for part in given.parts:
             for line in parts[part](given.data, given.results, corpus):
                 print(f"{corpus}: {line}", flush=True)

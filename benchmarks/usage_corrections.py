@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from usage_data import CHANGES, count, tsv
+from usage_data import CHANGES, count, read_labels
 
 import mwe_components as mwe
 
@@ -52,7 +52,7 @@ def corrected(store, labels, options, random):
 
 
 def corrections(data, stores, options, show):
-    labels = pd.concat(tsv(data / f"usage/{name}.tsv") for name in ("labels", "more-labels"))
+    labels = read_labels(stores)
     labels = labels[labels["label"].notna() & (labels["label"] != "other")]
     random, totals, verdicts = np.random.default_rng(options["seed"]), np.zeros(2, int), []
     for corpus, rows in labels.groupby("corpus"):

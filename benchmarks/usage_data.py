@@ -1,22 +1,22 @@
 """Reading the labelled sets, and turning concordance lines into corpora of marked snippets."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
+from data import own_table
 
 CHANGES = ["emerged", "faded", "shifted"]
 
 
-def tsv(path):
-    return pd.read_csv(path, sep="\t", quoting=3, dtype={"id": str})
+def read_cases(corpora):
+    """List these corpora's expressions with a known verdict, as `gold`."""
+    cases = own_table("cases").rename(columns={"verdict": "gold"})
+    return cases[cases["corpus"].isin(corpora) & (cases["gold"] != "new")]
 
 
-def read_cases(data):
-    """List the expressions with a known verdict, as `gold`."""
-    stable = tsv(Path(__file__).with_name("more_stable_cases.tsv")).assign(verdict="stable")
-    cases = pd.concat([tsv(data / "usage/cases.tsv"), tsv(data / "usage/more-cases.tsv"), stable])
-    return cases[cases["verdict"] != "new"].rename(columns={"verdict": "gold"})
+def read_labels(corpora):
+    """List these corpora's labelled occurrences."""
+    labels = own_table("labels")
+    return labels[labels["corpus"].isin(corpora)]
 
 
 def read_marked(data, name):

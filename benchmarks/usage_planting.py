@@ -124,7 +124,7 @@ def _mixed(early, late, name, share, random):
 
 
 def artefacts(data, stores, options, show):
-    random, cases = np.random.default_rng(0), read_cases(data)
+    random, cases = np.random.default_rng(0), read_cases(stores)
 
     def lines_of(corpus, targets):
         return dict(list(mwe.concordance(stores[corpus], targets).groupby("expression")))
