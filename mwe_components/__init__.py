@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .corpus.store.corpus import Corpus
     from .errors import MweError
 
-__version__ = "0.1.1"
+__version__ = "0.2.0"
 __all__ = [
     "Corpus",
     "Discovery",

@@ -5,7 +5,7 @@ a `DocBin(store_user_data=True)`.
 """
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, repeat
 from typing import Any, NamedTuple
 
@@ -99,11 +99,22 @@ class Document(NamedTuple):
 
 def pack_meta(fields: Mapping[str, Any]) -> bytes:
     """Serialise a document's fields. A value that JSON has no type for becomes text."""
-    if not fields:
-        return b""
+    return meta_packer()(fields) if fields else b""
+
+
+def meta_packer() -> Callable[[Mapping[str, Any]], bytes]:
+    """Return a function that serialises fields. Reusing it for many rows saves half the time."""
     import msgpack  # every `spacy.blank()` imports this module
 
-    return msgpack.packb(fields, default=plain_value, unicode_errors="replace")
+    strict = msgpack.Packer(default=_plain_value).pack
+
+    def pack(fields: Mapping[str, Any]) -> bytes:
+        try:
+            return strict(fields)
+        except UnicodeError:  # half an emoji
+            return msgpack.packb(fields, default=_plain_value, unicode_errors="replace")
+
+    return pack
 
 
 def unpack_meta(packed: bytes) -> dict[str, Any]:
@@ -115,7 +126,7 @@ def unpack_meta(packed: bytes) -> dict[str, Any]:
     return msgpack.unpackb(packed, strict_map_key=False)
 
 
-def plain_value(value: Any) -> Any:
+def _plain_value(value: Any) -> Any:
     """Turn a NumPy value into Python's, and a date or any other object into text."""
     return value.tolist() if hasattr(value, "tolist") else str(value)
 

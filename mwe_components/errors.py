@@ -1,4 +1,4 @@
-"""The exceptions that users are meant to see."""
+"""The exceptions that users see as a message, without a traceback."""
 
 
 class MweError(ValueError):
@@ -10,7 +10,7 @@ class NothingToTrace(MweError):
 
 
 def check_format(place: object, what: str, found: int, newest: int) -> None:
-    """Refuse something that a later release saved."""
+    """Refuse a store or a model whose format is newer than this release reads."""
     if found > newest:
         raise MweError(
             f"{place}: the {what} has format {found}, and this release reads up to {newest}. "

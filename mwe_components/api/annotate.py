@@ -15,8 +15,8 @@ from spacy.tokens import Doc, DocBin
 
 from ..annotations import Document
 from ..corpus.files.ownership import PACKAGE, records_in
+from ..corpus.formats.annotated.token_lines import Lines, blocks_of
 from ..corpus.formats.rows import Text
-from ..corpus.formats.token_lines import Lines, blocks_of
 from ..corpus.inputs import Source
 from ..corpus.reading import Reading
 from ..corpus.store import shards
@@ -121,7 +121,7 @@ def writing_store(reading: Reading, output: Path, workers: Workers) -> Iterator[
 
 
 def _reclaim(store: Path) -> None:
-    """Replace a manifest that was cut short by one that only marks the shards as ours."""
+    """Repair a truncated manifest just enough that a new run may replace its shards."""
     path, names = store / MANIFEST, _shard_names(store)
     if not names or not os.path.isfile(path) or MANIFEST in records_in(store):  # noqa: PTH113
         return

@@ -109,7 +109,7 @@ def report_results(
     names = [summary.expression for summary in drawn]
     stems = dict(zip(names, file_stems(names), strict=True))
     shortened = {"files": notes}
-    # A report is stale after either job, also one that had not been run before.
+    # Running either job makes the report stale, even a job that the report does not show.
     record = {"made_from": ["discover.json", "trace.json"], "shortened": shortened}
     # Arrow and zlib release the interpreter's lock, so the workbook is written meanwhile.
     with staged(folder, "report.json", record) as scratch, ThreadPoolExecutor(1) as background:

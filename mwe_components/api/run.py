@@ -94,6 +94,6 @@ def _analyse(
 
 
 def _options_of(job: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    """Check a job's settings before any work starts, and fill in their defaults."""
+    """Check a job's settings before any work starts, and fill in the defaults."""
     groups = (asdict(group.pick(options)) for group in JOBS[job])
     return {name: value for group in groups for name, value in group.items()}

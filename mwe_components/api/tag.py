@@ -104,7 +104,7 @@ def _tag_shard(
     sources = {each.source_key for each in components if isinstance(each, Labeller)}
 
     def spans(key: str) -> Matches:
-        """Gather what the input marks, and what was found of the other expressions."""
+        """Gather the input's marked spans, and the components' finds of any other expression."""
         marked = Matches.from_marks(words, key)
         found = (each.matches for each in results if each.component.spans_key == key)
         rest = (each[~_subjects(each).isin(_subjects(marked))] for each in found)

@@ -93,7 +93,7 @@ def train(source: Source, **keywords: Unpack[TrainOptions]) -> Training:
         check_places(labels, sample.rows, "document")
     if (labels["start"] < 0).any():
         nlp = load_pipeline(reading.model, None) if reading.model else blank_pipeline(lang)
-        samples.append(sample_of_texts(labels, sampler, nlp))
+        samples.append(sample_of_texts(labels, nlp, method, sampler.periods, find))
     parts = list(Sample.concat(samples).by_expression())
     trained = list(workers.map(partial(train_expression, method), parts, "Fitting expressions"))
     model = model_of(method, trained)

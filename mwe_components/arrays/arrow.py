@@ -24,7 +24,7 @@ def strings_of(data: Ints, bounds: Ints) -> pa.Array:
 
 
 def join_rows(values: Ints, bounds: Ints, rows: Ints) -> tuple[Ints, Ints]:
-    """Put these rows of a ragged array end to end. Also return their bounds there.
+    """Concatenate these rows of a ragged array. Also return their bounds in the result.
 
     Arrow copies each row whole, as a string of bytes, which is quicker than indexing each value.
     """
@@ -49,7 +49,7 @@ def places_in(words: pa.Array, vocabulary: pa.Array) -> Ints:
 
 
 def list_with_counts(texts: pa.Array, counts: Ints, owners: Ints, size: int) -> pa.Array:
-    """Write "one (3); two (1)" for each of `size` rows that owns any. The owners are in order."""
+    """Join texts and counts as "one (3); two (1)". `owners` has the row of each, in order."""
     text = partial(pa.scalar, type=pa.large_string())
     numbers = pa.array(counts).cast(pa.large_string())
     entries = pc.binary_join_element_wise(texts, text(" ("), numbers, text(")"), text(""))

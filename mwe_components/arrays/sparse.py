@@ -43,6 +43,6 @@ def row_maxima(table: csr_array, values: NDArray[Any]) -> NDArray[Any]:
 
 
 def summing(groups: Ints, count: int) -> csc_array:
-    """Return the matrix that sums rows by their group."""
+    """Return a matrix that, multiplied by a table, sums the table's rows by their group."""
     columns = np.ones(len(groups)), groups, np.arange(len(groups) + 1)
     return csc_array(columns, (count, len(groups)))

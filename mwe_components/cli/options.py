@@ -54,7 +54,7 @@ def language_line(lang: str) -> str:
 
 
 def _check_output(job: str, typed: dict[str, Any]) -> None:
-    """Look at the output folder first, for the jobs that only save their results at the end."""
+    """Check the output folder before a long job, which would only write there at its end."""
     from ..output.records import RESULTS, check_output
 
     if job in RESULTS:

@@ -26,15 +26,15 @@ def summarise_trace(result: "mwe.Trace") -> str:
     """Count the verdicts, and give the strongest findings."""
     from ..report import findings, summaries  # `mwe --help` imports this module
 
-    told = summaries.summaries_of(result.tables, result.record)
-    lines = [findings.overview(told, result.record)]
-    for summary in [summary for summary in told if summary.is_flagged][:_FINDINGS]:
+    every = summaries.summaries_of(result.tables, result.record)
+    lines = [findings.overview(every, result.record)]
+    for summary in [summary for summary in every if summary.is_flagged][:_FINDINGS]:
         finding = f"{summary.title}: {findings.headline(summary)} {findings.certainty(summary)}"
         lines.append(f"  {printable(finding)}")
         if construction := summary.verdict.get("construction"):
             lines[-1] += f" From {construction}."
         if words := summary.words(summary.changed or 0)[:_WORDS]:
             lines.append(f"    with: {printable(', '.join(words))}")
-    for summary in [summary for summary in told if summary.groups_differ][:_FINDINGS]:
+    for summary in [summary for summary in every if summary.groups_differ][:_FINDINGS]:
         lines.append("  " + printable(f"{summary.title}: {summary.verdict['groups_reason']}"))
     return "\n".join(lines)

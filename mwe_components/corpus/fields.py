@@ -13,7 +13,7 @@ from ..matching.column import Column
 from .files.cells import cell_text, column_key
 
 NO_VALUE = "(none)"  # the group of the documents that lack the field
-# What tables of lines have, or what means something when one is read back as input.
+# Names that our tables of lines use, or that have a meaning when such a table is read back.
 _OUR_COLUMNS = {"expression", "pattern", "id", "start", "end", "date", "usage", "probability"}
 _OUR_COLUMNS |= {"left", "match", "right", "compositionality", "incongruence"}
 _OUR_COLUMNS |= {"label", "text", "target"}
@@ -39,7 +39,7 @@ def columns_for(fields: Iterable[str]) -> dict[str, str]:
 
 
 def with_fields(lines: pd.DataFrame, fields: Sequence[str]) -> pd.DataFrame:
-    """Replace the packed column `meta` by a last column for each field."""
+    """Unpack the column `meta` into a column for each field, at the table's end."""
     rows, packed = pd.factorize(lines["meta"].to_numpy(object))
     metas = list(map(unpack_meta, packed))
     columns = {
@@ -64,13 +64,13 @@ def _alike(one: str, other: str) -> bool:
 def no_such_field(wanted: str, fields: Collection[str]) -> MweError:
     """Say that no document has a field, and list those that exist."""
     others = f"They have {', '.join(fields):.400}." if fields else "They have only ids and dates."
-    advice = " A store that 0.1 made has no fields: annotate again." * (not fields)
+    advice = " If release 0.1 made this store, run mwe annotate again." * (not fields)
     return MweError(f"No document has a field {wanted!r}. {others}{advice}")
 
 
 @dataclass(frozen=True)
 class Grouping:
-    """Puts documents into groups by a field, which has these `spellings`, or else by their ids."""
+    """Groups documents by a field, whose name has these `spellings`. With none, it uses ids."""
 
     spellings: Sequence[str]
 

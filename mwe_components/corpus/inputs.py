@@ -1,4 +1,4 @@
-"""From whatever a user passes as input to the files, stores and Docs that are read."""
+"""Turning a user's input into the files, stores and Docs that are read."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -17,7 +17,9 @@ from ..settings import CorpusSettings
 from .files.cells import WORKBOOKS
 from .files.folders import input_files
 from .files.opening import format_of, open_bytes
-from .formats.conllu import read_conllu
+from .formats.annotated.conllu import read_conllu
+from .formats.annotated.vertical import read_vertical
+from .formats.annotated.word_lemma_tag import is_word_lemma_tag, read_word_lemma_tag
 from .formats.docbins import read_docbin
 from .formats.google_ngrams import is_google_ngrams, read_google_ngrams
 from .formats.jsonl import read_json
@@ -25,17 +27,18 @@ from .formats.rows import Entry, InputFile
 from .formats.tables import is_frame, is_table, read_frame, read_parquet, read_spreadsheet
 from .formats.tei import is_tei, read_tei
 from .formats.text_files import NamedReader, read_text, text_inputs
-from .formats.vertical import read_vertical
-from .formats.word_lemma_tag import is_word_lemma_tag, read_word_lemma_tag
 from .store.corpus import Corpus, is_store
 
 _Single: TypeAlias = Corpus | pd.DataFrame | str | os.PathLike[str]
 Source: TypeAlias = _Single | Iterable[_Single] | Iterable[Doc]
 
-# Each format's reader, and what the places that it gives count.
+SPREADSHEETS = (".csv", ".tsv", *WORKBOOKS)
+_JSON = (".jsonl", ".ndjson", ".json")
+TABLES = (*SPREADSHEETS, *_JSON, ".parquet")
+# Each format's reader, and the unit in which it says where a fault is.
 _READERS: dict[str, tuple[Callable[[Path, CorpusSettings], Iterator[Entry]], str]] = {
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], (read_json, "line")),
-    **dict.fromkeys([".csv", ".tsv", *WORKBOOKS], (read_spreadsheet, "row")),
+    **dict.fromkeys(_JSON, (read_json, "line")),
+    **dict.fromkeys(SPREADSHEETS, (read_spreadsheet, "row")),
     ".parquet": (read_parquet, "row"),
     **dict.fromkeys([".conllu", ".conllup", ".cupt"], (read_conllu, "line")),
     **dict.fromkeys([".vrt", ".vert"], (read_vertical, "line")),

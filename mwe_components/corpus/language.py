@@ -11,8 +11,8 @@ from spacy.util import get_lang_class
 
 from ..errors import MweError
 from ..settings import CorpusSettings
+from .formats.annotated.token_lines import Lines
 from .formats.rows import Fields, InputFile
-from .formats.token_lines import Lines
 
 logger = logging.getLogger(__name__)
 

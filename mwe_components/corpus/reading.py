@@ -1,7 +1,7 @@
 """One pass over a source, which gives every format's documents their ids and dates."""
 
 import logging
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain
@@ -9,18 +9,17 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-import msgpack
 from spacy.tokens import Doc
 
-from ..annotations import Document, meta_of, pack_meta, plain_value
+from ..annotations import Document, meta_of, meta_packer
 from ..errors import MweError
 from ..settings import CorpusSettings, side_files
 from .dates.dating import Dating
 from .dates.parsing import parse_date
 from .fields import field_text
 from .files.cells import column_key
+from .formats.annotated.token_lines import Lines
 from .formats.rows import NO_FIELD, Fields, InputFile, Text, missing_field
-from .formats.token_lines import Lines
 from .inputs import Inputs, Source, entries_of
 from .language import DEFAULT, detect_language
 from .metadata import Metadata, metadata_file
@@ -34,7 +33,7 @@ _SAMPLED_FILES = 20
 
 
 class Reading:
-    """Yields a source's contents in order, each in the form that it comes in.
+    """Yields a source's raw texts, annotated documents, Docs and stores, in order.
 
     `side_files` are other inputs, such as a target list, which a folder's corpus leaves out.
     `settings` has the language, also if it was not named. `fields` gathers the names of the
@@ -104,7 +103,7 @@ class Reading:
             yield item
 
     def finish(self) -> None:
-        """Once everything was read, report what the metadata lacks, or an empty subcorpus."""
+        """After reading, refuse an empty subcorpus, and warn of documents without metadata."""
         if self.subcorpus is not None:
             self.subcorpus.check(self.fields)
         if self._unlisted:
@@ -116,7 +115,7 @@ class Reading:
     def _read(self, source: InputFile) -> Iterator[Text | Lines | Doc]:
         fields_among, date_of, ids = self._fields, self.dating.date_of, self._ids
         weighted = bool(self.settings.count_field)
-        pack = _packer()
+        pack = meta_packer()
         row, known = None, None
         for place, row, content in source.entries():
             try:
@@ -154,7 +153,7 @@ class Reading:
             logger.warning(f"{source.name} holds no documents.")
 
     def _check_named(self, files: list[InputFile]) -> None:
-        """Look for the fields that the user named before any work. The first row often has them."""
+        """Check that the fields which the user named exist. The first row usually settles it."""
         named = {"--date-field": self.settings.date_field, "--id-field": self.settings.id_field}
         for option, wanted in named.items():
             if wanted in (None, NO_FIELD):
@@ -169,7 +168,7 @@ class Reading:
                 raise files[0].fault(0, missing_field(wanted, names, option))
 
     def _check_listed(self) -> None:
-        """Refuse metadata that is about other documents."""
+        """Refuse a metadata table that lists none of the documents."""
         if self._metadata is None:
             return
         name = None
@@ -184,19 +183,6 @@ class Reading:
         )
 
 
-def _packer() -> Callable[[Mapping[str, Any]], bytes]:
-    """Return `pack_meta` for many rows. It is twice as quick, since it seldom has to mend text."""
-    strict = msgpack.Packer(default=plain_value).pack
-
-    def pack(fields: Mapping[str, Any]) -> bytes:
-        try:
-            return strict(fields)
-        except UnicodeError:
-            return pack_meta(fields)
-
-    return pack
-
-
 def _language(inputs: Inputs, settings: CorpusSettings) -> str:
     """Take the language from the settings, or from input that knows it, or else detect it."""
     if settings.model or settings.lang:
@@ -204,7 +190,7 @@ def _language(inputs: Inputs, settings: CorpusSettings) -> str:
     for item in inputs.items:
         if isinstance(item, Corpus | Doc):
             return item.lang if isinstance(item, Corpus) else item.lang_ or "xx"
-    # Only the words are wanted, so nothing else about the files may get in the way.
+    # Detection needs only the words, so a fault in the dates or columns must not stop it.
     bare = replace(settings, lang="xx", date_field=NO_FIELD, columns=settings.columns or "word")
     files: Any = inputs.spread(_SAMPLED_FILES).opened(bare)
     return detect_language(files, bare) if files else DEFAULT

@@ -33,7 +33,7 @@ class Condition:
 
 @dataclass
 class Subcorpus:
-    """Tests documents, and notes what it saw, so that it can explain an empty result."""
+    """Tests documents, and keeps their values and dates to explain an empty result."""
 
     conditions: list[Condition]
     first: str | None
@@ -64,18 +64,23 @@ class Subcorpus:
             passes = date is not None and first[: len(date)] <= date and date[: len(last)] <= last
         meta = unpack_meta(document.meta) if self.conditions else {}
         for condition in self.conditions:
-            own, seen = list(_values(condition.field, meta, document)), self.values[condition.field]
-            seen.update(value for value in own if len(seen) < _VALUES_REMEMBERED or value in seen)
+            own, counts = (
+                list(_values(condition.field, meta, document)),
+                self.values[condition.field],
+            )
+            counts.update(
+                value for value in own if len(counts) < _VALUES_REMEMBERED or value in counts
+            )
             passes &= condition.values.isdisjoint(map(_plain, own)) == condition.negated
         self.admitted += passes
         return passes
 
     def blank(self) -> "Subcorpus":
-        """Return the same choice, with nothing seen yet."""
+        """Return a copy that has tested no documents yet."""
         return Subcorpus(self.conditions, self.first, self.last)
 
     def add(self, other: "Subcorpus") -> None:
-        """Take over what a copy saw."""
+        """Add the values and dates of the documents that a copy tested."""
         self.admitted += other.admitted
         self.dates |= other.dates
         for name, counts in other.values.items():
@@ -83,22 +88,24 @@ class Subcorpus:
 
     def check(self, fields: Collection[str]) -> None:
         """Once all documents were tested, refuse an empty choice, and warn of an unknown value."""
-        said = []
+        explanations = []
         for condition in self.conditions:
-            name, seen = condition.field, self.values[condition.field]
+            name, counts = condition.field, self.values[condition.field]
             if not spellings_among(name, fields) and column_key(name) != "id":
                 raise no_such_field(name, fields)
-            absent = sorted(condition.values.difference(map(_plain, seen)))
-            if absent and self.admitted and len(seen) < _VALUES_REMEMBERED:
-                logger.warning(f"No document has {name}={absent[0]}. {_known(name, seen, absent)}")
-            said.append(_known(name, seen, absent))
+            absent = sorted(condition.values.difference(map(_plain, counts)))
+            if absent and self.admitted and len(counts) < _VALUES_REMEMBERED:
+                logger.warning(
+                    f"No document has {name}={absent[0]}. {_known(name, counts, absent)}"
+                )
+            explanations.append(_known(name, counts, absent))
         if self.first or self.last:
             span = (
                 f"run from {min(self.dates)} to {max(self.dates)}" if self.dates else "are missing"
             )
-            said.append(f"The dates {span}.")
+            explanations.append(f"The dates {span}.")
         if not self.admitted:
-            raise MweError(f"No document is in the subcorpus. {' '.join(said)}")
+            raise MweError(f"No document is in the subcorpus. {' '.join(explanations)}")
 
 
 def _bound(option: str, written: object) -> str | None:
@@ -118,11 +125,11 @@ def _values(name: str, meta: dict, document: Document) -> Iterator[str]:
     return (field_text(item).strip() for item in items)
 
 
-def _known(name: str, seen: Counter[str], absent: list[str]) -> str:
+def _known(name: str, counts: Counter[str], absent: list[str]) -> str:
     """List a field's values and their documents. Those like the absent ones come first."""
-    alike = [value for value in seen if any(each and each in _plain(value) for each in absent)]
-    alike += [close for each in absent for close in get_close_matches(each, seen)]
-    ranked = list(dict.fromkeys([*alike, *(value for value, _ in seen.most_common())]))
-    listed = ", ".join(f"{value!r:.80} ({seen[value]:,})" for value in ranked[:_VALUES_NAMED])
+    alike = [value for value in counts if any(each and each in _plain(value) for each in absent)]
+    alike += [close for each in absent for close in get_close_matches(each, counts)]
+    ranked = list(dict.fromkeys([*alike, *(value for value, _ in counts.most_common())]))
+    listed = ", ".join(f"{value!r:.80} ({counts[value]:,})" for value in ranked[:_VALUES_NAMED])
     more = f" and {len(ranked) - _VALUES_NAMED:,} more" * (len(ranked) > _VALUES_NAMED)
     return f"The values of {name} are {listed}{more}."

@@ -16,7 +16,7 @@ from ..semantics.embedding import unit
 _LEAST_APART = 10  # sentences that have a word without the expression
 _LEAST_KNOWN = 1 / 3  # of the weight of an expression's words
 _LEAST_CONTEXT = 2  # average words, which weigh about as much as a rare one
-_ERA_PRIOR = 100_000  # an era with this many words of context is trusted by half
+_ERA_PRIOR = 100_000  # an era with this many words is averaged equally with the whole corpus
 _EXPRESSIONS_AT_ONCE = 25_000
 _RIDGE = 0.1  # of the mean variance, so that whitening does not blow up noise
 
@@ -73,7 +73,7 @@ class Profiles:
         return values
 
     def literal(self) -> Literal:
-        """Return what single occurrences are judged against."""
+        """Return the literal directions that single occurrences are compared with."""
         sums, weights = self.of_eras[:, :-1], self.of_eras[:, -1:]
         baselines = (sums + _ERA_PRIOR * self._mean) / (weights + _ERA_PRIOR)
         words = _direction(self._weights @ unit(self.terms[:, :-1]))
@@ -121,7 +121,7 @@ class Profiles:
         return _direction((sums[:, :-1] - sums[:, -1:] * self._mean) @ self._whitening())
 
     def _whitening(self) -> Floats:
-        """Return Σ^−½ for the words' mean contexts, or else genre would decide every direction."""
+        """Return Σ^−½ for the words' mean contexts. Without it, genre would dominate them."""
         topics = _means(self.of_words - self.with_word[:, None] * self.terms) - self._mean
         topics, mass = np.nan_to_num(topics), self.with_word * self.terms[:, -1]
         variances, axes = np.linalg.eigh((topics.T * mass) @ topics)

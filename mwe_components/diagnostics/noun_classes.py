@@ -14,7 +14,7 @@ from ..semantics.embedding import clusters
 from ..semantics.vectors import WordVectors
 from .incongruence import semantic_incongruence
 
-# One clustering is much a matter of luck, so a noun belongs to several in equal parts.
+# A single clustering is unstable, so each noun belongs equally to a cluster of each of these.
 _CLUSTERS = (16, 24, 32, 48, 64)
 _NOUNS_PER_CLUSTER = 10
 

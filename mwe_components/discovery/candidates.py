@@ -102,7 +102,7 @@ def rank(
 
 
 def _reasons(measured: Measured) -> pd.DataFrame:
-    """Take the scores of a list's best entries apart."""
+    """Divide the scores of a list's best entries into their parts."""
     columns, entries = measured.columns, measured.entries
     scores = np.where(entries == np.arange(len(entries)), columns["score"], -np.inf)
     rows = np.flatnonzero(scores >= np.sort(scores)[-EXPLAINED:].min(initial=np.inf))
@@ -142,7 +142,9 @@ def _ordered(
         keys = -DIAGNOSTICS.get(rank_by, 1) * joined(rank_by)
         order = order[np.argsort(keys[order], kind="stable")]
     columns = {}
-    for name in sorted(names, key=lambda name: name not in _TEXT):  # text needs most room to join
+    for name in sorted(
+        names, key=lambda name: name not in _TEXT
+    ):  # text first: it needs most memory
         columns[name] = joined(name).take(order)
         for each in lists:
             if name in each:

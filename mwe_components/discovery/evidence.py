@@ -1,4 +1,4 @@
-"""Evidence besides association and substitutability: inflection, spread and neighbours."""
+"""Evidence besides association and substitutability: inflection, dispersion and neighbours."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -49,7 +49,7 @@ def fragment(neighbours: csr_array, weights: Floats) -> Floats:
 def surprise(counts: Ints) -> Floats:
     """Weigh words by rarity: 0 for one word in 16 or more, up to 1 for one in 1,024 or fewer.
 
-    That "the" precedes a phrase says little of where it starts, and that "united" does says much.
+    A phrase that always follows "united" is a fragment. One that always follows "the" need not be.
     """
     bits = np.log2(counts.sum() / np.maximum(counts, 1))
     return np.interp(bits, [4, 10], [0, 1])

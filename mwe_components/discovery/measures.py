@@ -47,7 +47,7 @@ _FREQUENT_FUNCTION_WORD = 0.001  # of all words. "The" and "is" have no inflecte
 
 @dataclass(frozen=True)
 class Resources:
-    """What candidates are compared with, besides the corpus."""
+    """The thesaurus, the lexicon and the noun classes that candidates are compared with."""
 
     thesaurus: Thesaurus | None = None
     lexicon: Lexicon | None = None
@@ -173,7 +173,7 @@ class _Measurer:
 
     @cached_property
     def stems(self) -> Lemmas:
-        """What the variants of a word share: its lemma, or for the commonest words the word."""
+        """The key under which variants are grouped: the lemma, or a very common word itself."""
         counts, (names, of) = self.streams.counts, self.lemmas
         alone = self.streams.is_function_word & (counts > _FREQUENT_FUNCTION_WORD * counts.sum())
         both = pa.concat_arrays([names, self.streams.vocabulary])

@@ -19,7 +19,7 @@ FITTED = {
     "word_length": -1.1,
     "symbols": -2.7,
 }
-# Lists of expressions hold names and "of the", and no stage directions, so they cannot set these.
+# Chosen by reading candidates. Gold lists cannot set these, since they accept names and "of the".
 CHOSEN = {
     "name": -1.2,
     "furniture": -3.0,
@@ -49,7 +49,7 @@ _PARTS = {
     "inflection": ["inflected", "variant"],
 }
 _VARIANT_PENALTY = 3.0
-_PRIOR, _USUAL_CLOSING = 2, 0.1  # occurrences that are added to a candidate's own, and their share
+_PRIOR, _USUAL_CLOSING = 2, 0.1  # smoothing: 2 further occurrences, a tenth before punctuation
 
 
 def terms_of(evidence: Mapping[str, Floats], of_verbs: bool, entries: Ints) -> dict[str, Floats]:
@@ -64,7 +64,7 @@ def terms_of(evidence: Mapping[str, Floats], of_verbs: bool, entries: Ints) -> d
     closing = (evidence["closing"] * counts + _PRIOR * _USUAL_CLOSING) / (counts + _PRIOR)
     terms = {
         "association": evidence["npmi"],
-        # Two logarithms, since a frequent phrase gains little from being more frequent still.
+        # The second logarithm keeps very frequent phrases from winning on frequency alone.
         "frequency": np.log1p(np.log1p(counts * given("dispersion", 1))),
         "substitutability": np.log1p(np.maximum(given("m_z"), 0)),
         "fixedness": np.sqrt(given("fixedness")) * of_verbs,
@@ -77,7 +77,7 @@ def terms_of(evidence: Mapping[str, Floats], of_verbs: bool, entries: Ints) -> d
     }
     nothing = np.broadcast_to(0.0, len(counts))
     terms = {name: evidence.get(name, nothing) for name in FITTED | CHOSEN} | terms
-    # An entry gets the best score among its forms, and the other forms make way.
+    # An entry gets the best score among its forms, and its other forms get a penalty.
     own = score(terms)
     gain = best_of_entry(entries, own) - own
     return terms | {"variant": np.where(entries == range(len(own)), gain, -_VARIANT_PENALTY)}
@@ -89,7 +89,7 @@ def score(terms: Mapping[str, Floats], weights: Mapping[str, float] = FITTED | C
 
 
 def score_parts(terms: Mapping[str, Floats], rows: Ints) -> dict[str, Floats]:
-    """Say how much each part adds to some candidates' scores, beyond its average for them all."""
+    """Say how much each part adds to these rows' scores, relative to its mean over all rows."""
     part_of = {term: part for part, own in _PARTS.items() for term in own}
     parts: dict[str, Floats] = defaultdict(lambda: np.zeros(len(rows)))
     for name, weight in (FITTED | CHOSEN).items() if len(rows) else ():

@@ -9,7 +9,7 @@ import pyarrow as pa
 from ..arrays import Floats, Ints, run_starts
 from ..arrays.arrow import list_with_counts
 
-_HEADWORD_SHARE = 0.5  # of the commonest form's count, from which the uninflected one is the entry
+_HEADWORD_SHARE = 0.5  # the uninflected form heads an entry if it is half as common as any
 
 
 def entries_of(lemmas: Ints, counts: Ints, inflected: Floats) -> Ints:

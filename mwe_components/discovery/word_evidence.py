@@ -11,9 +11,9 @@ from ..arrays.arrow import flags, places_in
 from .counting.counts import Counts
 from .counting.streams import Streams, join_words
 
-_PROSE = 0.2  # the share of function words, without which their absence shows nothing
-_BROKEN = 5  # times as often as a pair, from which the solid word is taken for the right one
-_PRIOR = 5  # occurrences of an average word, which are added to each word's own
+_PROSE = 0.2  # the least share of function words in a corpus, for `foreign` to be measured
+_BROKEN = 5  # "th e" is a broken word if "the" is this many times as common
+_PRIOR = 5  # smoothing: occurrences of an average word, added to each word's own
 
 
 @dataclass(frozen=True, eq=False)

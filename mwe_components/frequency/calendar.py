@@ -1,4 +1,4 @@
-"""Which documents count towards a trend, and when."""
+"""The dates of the documents that count towards a trend, without copies."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Texts:
 
     @classmethod
     def of(cls, words: Words) -> "Texts":
-        """Describe a batch of documents. In a table of counts, rows alike are no copies."""
+        """Describe a batch of documents. Equal rows of a table of counts are not copies."""
         forms, weights = words.forms, words.tokens.weights
         hashes = pd.util.hash_array(np.array(forms.values, object), categorize=False)
         products = hashes.take(forms.codes)
@@ -39,7 +39,7 @@ class Texts:
 
 @dataclass(frozen=True, eq=False)
 class Calendar:
-    """The words in each period, and for each shard the ticks of its documents.
+    """The number of words in each period, and each shard's document dates as ticks.
 
     The tick is −1 for a document that has no date, or is a copy of another in its period.
     """

@@ -85,7 +85,7 @@ def find_trends(history: History, words: Floats) -> Trends:
     went = ~rose & (clear & (rates[1] <= _ABSENT * rates[0])).any(axis=0)
     absent_at = [turned & (_rate(side) <= _ABSENT * _rate(middle)) for side in (head, tail)]
     came, went = came | absent_at[0], went | absent_at[1]
-    # A rise that holds up in the end is a rise, even if it has passed its peak.
+    # If the last rate is still well above the first, it is a rise, even after a peak.
     lasting = changed & _differ(head, tail) & (rose == (_rate(tail) > _rate(head)))
     turned &= came | went | ~lasting
     kinds = {
@@ -118,8 +118,8 @@ def find_trends(history: History, words: Floats) -> Trends:
 def _running_totals(history: History, words: Floats) -> tuple[Floats, Floats]:
     """Sum the scaled counts and words before each period and over all: (periods + 1, expressions).
 
-    A period that happens to have no repeats, or no occurrences, says no more than others do. So
-    each is scaled at least as much as all together are, apart from the one with most repeats.
+    A period without repeats must not weigh more than the others merely by chance. So each period
+    is divided by at least the overall Σc² / Σc, taken without the period that has most repeats.
     """
     counts, squares = history.counts, history.squares
     most = squares.argmax(axis=0), np.arange(len(history))

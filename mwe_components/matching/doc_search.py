@@ -1,7 +1,7 @@
-"""Searching one Doc for plain targets, without the fixed cost of the array code.
+"""Searching one Doc for plain targets, without the array code's fixed cost for each call.
 
-This only proposes: it walks the finder's own trie, past any token that might be skipped. Words that
-stand side by side are an occurrence. All else is put to the finder, whose answers are remembered.
+It walks the finder's own trie, passing over white space and the like. A match of adjacent words is
+accepted. Any other match is checked by the finder, whose answers are cached.
 """
 
 from collections.abc import Container, Iterable, Sequence
@@ -20,8 +20,8 @@ from .spelling import TYPES_REMEMBERED
 from .targets import TargetFinder
 from .words import SKIPPABLE, Words
 
-# What a token can be besides a symbol of the trie. A `_HARD` one has more than one reading.
-_OTHER, _SKIPPED, _HARD = -1, -2, -3
+# Codes for tokens that are not one symbol of the trie. An `_UNCLEAR` one needs the finder.
+_OTHER, _SKIPPED, _UNCLEAR = -1, -2, -3
 _LONG = 400  # tokens, from which arrays are quicker than lists
 _MOST_SHAPES = 10_000
 
@@ -37,13 +37,13 @@ class DocSearch:
         for child, edge in enumerate(trie.edges.tolist(), 1):
             self._children[edge // trie.size][edge % trie.size] = child
         self._endings = [each.tolist() for each in np.split(trie.targets, trie.ending_bounds[1:-1])]
-        self._roots = self._children[0] | {_HARD: _HARD}
+        self._roots = self._children[0] | {_UNCLEAR: _UNCLEAR}
         self._ambiguous = set(np.flatnonzero(trie.ambiguous).tolist())
         forms = trie.symbols.get(FORM, {})
         self._no_words = {symbol for form, symbol in forms.items() if token_kind(form) != Kind.WORD}
-        # By symbol, with the negative ones at the end: what may follow it at a target's start.
+        # For each symbol, those that may follow it at a target's start. Negative codes index last.
         self._seconds: list[Container[int]] = [()] * (trie.size + 3)
-        anything = self._seconds[_HARD] = range(_HARD, trie.size)
+        anything = self._seconds[_UNCLEAR] = range(_UNCLEAR, trie.size)
         for symbol, node in self._children[0].items():
             seconds = {*self._children[node], _SKIPPED}
             self._seconds[symbol] = anything if self._endings[node] else seconds
@@ -60,7 +60,7 @@ class DocSearch:
         found, edges = [], []
         for start in starts:
             node: Any = roots[symbols[start]]
-            if node == _HARD:
+            if node == _UNCLEAR:
                 return None
             at = start
             while node:
@@ -96,10 +96,10 @@ class DocSearch:
         starts = np.flatnonzero(self._is_first.take(symbols))
         first, second, trie = symbols[starts], symbols[starts + 1], self.finder.trie
         edges = np.where(second < 0, -1, trie.roots[first.clip(-1)] * trie.size + second)
-        hopeful = (
+        may_match = (
             (trie.edges.get_indexer(edges) >= 0) | (second == _SKIPPED) | self._is_whole[first]
         )
-        return symbols.data, starts[hopeful].tolist()
+        return symbols.data, starts[may_match].tolist()
 
     def _symbols_of(self, orths: list[int], doc: Doc) -> list[int]:
         known = self._symbols
@@ -119,7 +119,7 @@ class DocSearch:
             return _SKIPPED if is_skippable else _OTHER
         # Whether a sentence starts after punctuation can depend on what came before it.
         opens = readings[0] in self._no_words and readings[0] in self._roots
-        return _HARD if is_skippable or opens or len(readings) > 1 else readings[0]
+        return _UNCLEAR if is_skippable or opens or len(readings) > 1 else readings[0]
 
     def _members(self, doc: Doc, symbols: Sequence[int], start: int, end: int) -> Sequence[int]:
         """Return the tokens of a proposed occurrence, or none if they are not neighbours."""

@@ -1,4 +1,4 @@
-"""What can be said of a word type without its context, in any language."""
+"""Properties of a word that need no context: its kind, its lemma, and whether it is a stop word."""
 
 from collections.abc import Callable
 from enum import IntEnum

@@ -1,4 +1,4 @@
-"""What finders return, and its two views: marks on documents, and concordance lines."""
+"""The occurrences that finders return, which can be written as spans or as concordance lines."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -73,7 +73,7 @@ def fold(word: str, lang: str = "") -> str:
 
 
 def in_capitals(word: str, lang: str) -> str:
-    """Return what is left of a folded word that is written in capitals: ss for ß, or e for é."""
+    """Spell a folded word as capitals would: with ss for ß, or with e for é."""
     return bare_letters(word) if lang in _CAPITALS_DROP_ACCENTS else word.replace("ß", "ss")
 
 

@@ -25,8 +25,8 @@ class TargetFinder:
     """Finds every occurrence of the targets, overlapping ones included.
 
     `pairs` maps a pattern to the lemmas of its typed targets, and those to the targets' numbers.
-    `required` has each spelling's written words as bare letters, under the longest, if all have
-    such words.
+    `required` has the written words of each spelling, keyed by the longest, for `may_occur`. It is
+    None if some spelling has only lemmas.
     """
 
     targets: Sequence[str]

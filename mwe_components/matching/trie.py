@@ -35,7 +35,7 @@ class Trie:
                 members = tuple(at for at, (kind, _) in enumerate(spelling) if kind < FILLER)
                 endings.add((node, target, members))
         self.edges = pd.Index([node * self.size + symbol for node, symbol in children], np.int64)
-        # The first step is taken from every position, so it is a plain look-up. -1 leads nowhere.
+        # Every position takes a first step, so that has its own table. Symbol -1 has no node.
         self.roots = np.append(self.edges.get_indexer(np.arange(self.size)) + 1, 0)
         ordered = sorted(endings)
         width = max((len(members) for _, _, members in ordered), default=1)
@@ -102,7 +102,7 @@ class Trie:
         return self._forms[lang]
 
     def _in_capitals(self, lang: str) -> dict[str, int]:
-        """Map the forms that capitals leave, such as "strasse", to their words' symbols."""
+        """Map words as capitals spell them, such as "strasse" for "straße", to their symbols."""
         if lang not in self._capitals:
             forms = self.symbols.get(FORM, {}).items()
             self._capitals[lang] = {

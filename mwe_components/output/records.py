@@ -1,4 +1,4 @@
-"""Writing a job's files so that a folder never looks more complete than it is."""
+"""A job's record: the JSON file that lists its results, and that is written last."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from ..errors import MweError
 from ..settings import Settings
 from .staging import check_replaceable, checksums, recover, replacing
 
-# What each job is known to write, so that a clash is noticed before the work.
+# The files that each job writes, so that a clash is noticed before the work.
 RESULTS = {
     "discover": ["candidates.csv", "examples.csv", "trends.csv", "keyness.csv", "reasons.csv"],
     "trace": [
@@ -63,7 +63,7 @@ def staged(
         names = sorted(path.name for path in scratch.iterdir() if not path.name.startswith("."))
         names = [name for name in names if name != record_name]
         content: dict[str, Any] = {"versions": {PACKAGE: __version__}, **record, "files": names}
-        if record_name != MANIFEST:  # a changed shard is damage, which a rerun should mend
+        if record_name != MANIFEST:  # a rerun may replace a changed shard, which is only damaged
             content["checksums"] = checksums(scratch, names)
         text = json.dumps(content, indent=2, ensure_ascii=False)
         (scratch / record_name).write_text(text + "\n", "utf-8", "backslashreplace")
@@ -83,7 +83,7 @@ def read_record(folder: Path, job: str) -> dict[str, Any]:
     """Read the record that a job left beside its files."""
     record = records_in(folder).get(f"{job}.json")
     if record is None:
-        raise MweError(f"{folder}: there is no {job}.json of ours here. Run mwe {job} first.")
+        raise MweError(f"{folder}: this folder has no results of mwe {job}. Run that first.")
     return record
 
 

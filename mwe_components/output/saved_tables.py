@@ -19,7 +19,7 @@ _OF_LINES = ("occurrences", "examples")
 
 
 def describe_tables(tables: Mapping[str, pd.DataFrame], fields: Sequence[str]) -> dict[str, Any]:
-    """Give, for a record, a checksum of each column of text, however its file is laid out."""
+    """Give each text column a checksum that does not depend on how its file is formatted."""
     wanted = {name: [*TEXT_COLUMNS, *(fields if name in _OF_LINES else ())] for name in tables}
     return {"columns": {name: _checksums(table, wanted[name]) for name, table in tables.items()}}
 

@@ -54,7 +54,7 @@ def replacing(folder: Path, name: str, *, resume: bool = False) -> Iterator[Path
 
 
 def recover(folder: Path) -> None:
-    """Finish what any run that was killed after its commit left in a folder."""
+    """Finish moving the results of any run that was killed after its commit."""
     for ready in folder.glob(f"{UNFINISHED}*/ready"):
         with suppress(Timeout, OSError):
             with FileLock(ready.parent / "lock", timeout=0):
@@ -65,7 +65,7 @@ def recover(folder: Path) -> None:
 def check_replaceable(
     folder: Path, jobs: Collection[str], names: Collection[str], inputs: Collection[str]
 ) -> None:
-    """Refuse to let these jobs write these names, if that would cost the user a file."""
+    """Refuse to write these names over an input, or over a file that a user wrote or edited."""
     earlier = _outdated(folder, jobs)
     ours = owned_names(earlier)
     read = {Path(path).resolve(): path for path in inputs}
@@ -77,7 +77,7 @@ def check_replaceable(
         if lost := [given for each, given in read.items() if each.is_relative_to(real)]:
             raise MweError(f"{lost[0]} is an input. Choose another output folder.")
         if name not in ours:
-            raise MweError(f"{path} exists and is not ours. Choose another output folder.")
+            raise MweError(f"{path} exists, and this job did not write it. Choose another folder.")
     for record in earlier.values():
         if "checksums" in record:
             for name, value in checksums(folder, owned_names({"": record}) - {""}).items():

@@ -59,7 +59,7 @@ def fork(jobs: int) -> None:
 
 
 def tune(largest_kept: int = 1 << 28) -> None:
-    """Set up a process that does nothing but our work, to reuse arrays of up to so many bytes."""
+    """Tune a process that does only our work. Freed arrays of up to this size are reused."""
     gc.freeze()
     gc.set_threshold(100_000)  # a batch holds that many tuples, and no cycles
     if _HAS_GLIBC:
@@ -90,7 +90,7 @@ def _settle(parent: int) -> None:
 
 
 def _settle_copy(parent: int) -> None:
-    """Undo what a forked process has inherited from the command."""
+    """Make a forked process a worker, without the command's signal handlers and threads."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, signal.SIG_DFL)

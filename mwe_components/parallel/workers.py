@@ -92,7 +92,7 @@ def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Ite
 def _sent(
     executor: Executor, function: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Future[Result]]:
-    # Calls travel as bytes. So the function is pickled once and unpickled once in each worker, and
+    # Send bytes, so that the function is pickled once and unpickled once in each worker, and
     # Dask cannot take an item's lists and dataclasses apart.
     pickled = cloudpickle.dumps(function)
     return (executor.submit(_call, pickled, pickle.dumps(item, 5)) for item in items)

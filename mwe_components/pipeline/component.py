@@ -1,4 +1,4 @@
-"""What the components share: running array code over batches of Docs, and setting spans."""
+"""The base of the components, which runs array code over batches of Docs and sets spans."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -24,7 +24,7 @@ def build_pipeline(
 ) -> Language:
     """Add a finder and a labeller to a fresh copy of the pipeline that annotated the corpus.
 
-    A used one would be saved with every string that it has seen.
+    A pipeline that has been used would be saved with every string of the corpus.
     """
     try:
         nlp = load_pipeline.__wrapped__(base, lang) if base else blank_pipeline.__wrapped__(lang)

@@ -1,4 +1,4 @@
-"""What the components that label another's spans share."""
+"""The base of the components that label existing spans."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

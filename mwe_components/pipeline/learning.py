@@ -10,13 +10,11 @@ from spacy.tokens import Doc
 from ..corpus.dates.periods import Periods
 from ..corpus.tokenize.annotator import blank_pipeline
 from ..errors import MweError
-from ..matching.targets import TargetFinder
 from ..settings import TraceSettings
 from ..usage.context.models import Method
 from ..usage.examples.anchoring import sample_of_texts
 from ..usage.examples.reading import Label, gold_spans, label_of, label_table
 from ..usage.examples.training import as_written, lone_usages, model_of, train_expression
-from ..usage.fit.sample import Sampler
 from ..usage.model import UsageModel
 from .ngrams import NgramFinder
 
@@ -51,11 +49,9 @@ def learn_from_gold(
         logger.warning(f"{lone[0]} Expressions with only one usage: {len(lone):,}.")
     lang, labels = docs[0].lang_ or "xx", as_written(labels)
     method = Method.named(settings).prepared(lang)
-    sampler = Sampler(TargetFinder.of_ngrams([]), method, Periods.timeless(), {})
-    # Only the tokenizer is used, since the other components may not be trained yet.
-    splitter = blank_pipeline.__wrapped__(lang)
-    splitter.tokenizer = nlp.tokenizer if nlp else splitter.tokenizer
-    parts = sample_of_texts(labels, sampler, splitter).by_expression()
+    # The pipeline's other components may not be trained yet.
+    nlp = nlp or blank_pipeline(lang)
+    parts = sample_of_texts(labels, nlp, method, Periods.timeless(), annotate=False).by_expression()
     model = model_of(method, [train_expression(method, each, validated=False) for each in parts])
     for finder in finders[:1]:
         finder.add_expressions(model.classifiers)

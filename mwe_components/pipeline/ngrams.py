@@ -61,7 +61,7 @@ class NgramFinder(Component):
         self._has_list = True
 
     def add_expressions(self, names: Collection[str]) -> None:
-        """Add those names that are targets. A marked span may have any other name."""
+        """Add the names that are valid as targets. The name of a marked span need not be."""
         try:
             self.add_targets(names)
         except MweError:

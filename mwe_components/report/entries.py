@@ -1,4 +1,4 @@
-"""What the page's script draws for each traced expression."""
+"""The page's data for each traced expression."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -25,7 +25,7 @@ def entries_for(
     room: int,
     notes: list[str],
 ) -> list[dict[str, Any]]:
-    """Describe the summaries in so many bytes. Add to `notes` what had to be left out."""
+    """Describe the summaries within `room` bytes. Add to `notes` what had to be left out."""
     occurrences, fields = tables["occurrences"], record.get("field_columns", [])
     write = partial(line_rows, fields=fields, periods=summaries[0].periods)
     places = occurrences.groupby("expression", sort=False).indices

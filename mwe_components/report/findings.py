@@ -45,7 +45,7 @@ def overview(summaries: Sequence[Summary], record: Mapping[str, Any]) -> str:
     known = f", {record['listed']:,} of them from the lexicon" if record.get("listed") else ""
     return (
         f"{said} The scan found no change of usage among the frequent lexical units{known}. "
-        "It must allow for testing so many, so it needs more evidence than a test of a few does. "
+        "Since it tests so many, it needs more evidence than a test of named expressions. "
         f"The nearest to a change: {', '.join(summary.title for summary in summaries[:5])}. "
         "Name those that you suspect with --target, or give a list to scan with --lexicon. "
         "Changes of frequency are in the trends of mwe discover."

@@ -17,7 +17,7 @@ from .summaries import Summary
 from .text import shortened
 
 CONFIDENT = 0.9
-TYPICAL = 5  # lines of each usage, by which a refit knows it
+TYPICAL = 5  # lines of each usage, by which a refit recognises it
 _POOL = 40  # of the surest lines, among which the typical ones are chosen
 _MOST_LINES = 20_000  # of one expression, which a browser sorts at once
 _LONGEST = 500  # characters in each part of a line
@@ -101,7 +101,7 @@ def packed_lines(
     write: Callable[[pd.DataFrame], list[list[Any]]],
     room: int,
 ) -> tuple[dict[str, str], int]:
-    """Compress each expression's lines into so many bytes in all. Also count the lines that fit.
+    """Compress each expression's lines, within `room` bytes in all. Also count those that fit.
 
     Where not all do, the most frequent expressions lose some, at random, but none that is `needed`.
     """

@@ -86,7 +86,7 @@ def render_page(
 
 
 def _basics(record: Mapping[str, Any]) -> dict[str, Any]:
-    """Give the script what it needs whatever was found."""
+    """Return the data that the page's script always needs."""
     fields, by = record.get("field_columns", []), record["settings"].get("by")
     return {
         "summaries": [],
@@ -146,7 +146,9 @@ def _left_out(records: Records, summaries: Sequence[Summary]) -> list[str]:
                 "Name it with --target to have every occurrence labelled."
             )
         if trace["settings"].get("skip_accidental"):
-            said.append("Occurrences that only spell an expression's words were skipped.")
+            said.append(
+                "Accidental matches, such as “in full” in “in full-time work”, were skipped."
+            )
         if absent := trace["absent"]:
             said.append(f"No dated document has these targets: {_shown(absent)}.")
         timed = (summary for summary in summaries if summary.periods.dated)

@@ -1,4 +1,4 @@
-"""What the page's script draws for the candidates, the trends and the key expressions."""
+"""The page's data for the candidates, the trends and the key expressions."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

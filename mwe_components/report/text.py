@@ -55,5 +55,5 @@ def json_size(value: Any) -> int:
 
 
 def count_fitting(items: Iterable[Any], room: int) -> int:
-    """Count the first items that fit in so many bytes."""
+    """Count the first items that fit in `room` bytes."""
     return sum(size <= room for size in accumulate(map(json_size, items)))

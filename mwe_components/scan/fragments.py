@@ -1,4 +1,4 @@
-"""Telling which expressions of a scan are overlapping pieces of one change."""
+"""Finding the expressions of a scan that overlap, and so report the same change."""
 
 import pandas as pd
 

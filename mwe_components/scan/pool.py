@@ -15,7 +15,7 @@ from ..settings import DiscoverySettings
 FEWEST_OCCURRENCES, FEWEST_DOCUMENTS = 30, 20
 
 _COUNTING = DiscoverySettings(patterns=("ngram",), min_count=FEWEST_OCCURRENCES)
-# `score` favours rare words, so each shape of phrase has its own order, and its own number.
+# `score` favours rare words, so each shape of phrase has its own ranking column and its own quota.
 _SHAPES = {
     "listed": ("documents", 3000),
     "collocation": ("score", 1000),  # "pricing power", "moving forward"

@@ -11,7 +11,7 @@ from ..usage.verdict.criteria import CHANGES, FADED
 from .fragments import group_fragments
 from .strength import unit_weight
 
-_NAME_WEIGHT = 0.4  # a usage that is a name or a title says more of the world than of the language
+_NAME_WEIGHT = 0.4  # a new name or title is seldom a change in the language
 
 
 def rank_findings(

@@ -25,7 +25,7 @@ _FURTHER_LINES = 10_000  # in all. With more, only the fitted lines are labelled
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """The promising `units`, and how many were screened, and of those listed."""
+    """The promising `units`, how many were `screened`, and how many of those are `listed`."""
 
     units: pd.DataFrame
     screened: int
@@ -74,7 +74,7 @@ class Scan:
 
     @property
     def record(self) -> dict[str, int]:
-        """Say what was tried."""
+        """Count the units, for the run's record."""
         return {"screened": self.screened, "listed": self.listed, "fitted": len(self.units)}
 
 

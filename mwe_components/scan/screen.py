@@ -81,7 +81,7 @@ def _in_reading_order(rows: pd.DataFrame, expressions: pd.Index) -> pd.DataFrame
 
 
 def _read(method: Method, task: tuple[Contexts, Ints]) -> Floats:
-    """Return two rows: each expression's shift, and how much its better half looks like a unit."""
+    """Return two rows: each expression's shift, and its probability of being a lexical unit."""
     contexts, (numbers, late, ranks) = task
     features = method(contexts)
     points = method.model.points(contexts, features)

@@ -6,7 +6,7 @@ import pandas as pd
 from ..arrays import Floats
 
 _LISTED, _SET_OFF, _UNKNOWN = 0.4, 0.5, 0.5  # how likely such a phrase is to be a unit
-_FLOOR = 0.25  # the weight of a phrase that is surely none
+_FLOOR = 0.25  # the weight of a phrase that is certainly not a unit
 
 
 def unit_weight(units: pd.DataFrame, probabilities: Floats) -> Floats:

@@ -39,7 +39,7 @@ def _spelled(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _registered(function: Callable[..., Any]) -> str:
-    """Return a function's name as a method. A new name is unique, so no model gets another's."""
+    """Return the name under which a function is registered, and give it a unique one if none."""
     from spacy.util import registry  # `mwe --help` imports this module
 
     for name, known in registry.misc.get_all().items():
@@ -68,7 +68,7 @@ def _read_config(path: Path) -> dict[str, Any]:
 
 
 def _typed(value: Any, declared: Any) -> Any:
-    """Read `TRUE` or `"5"`, which a config leaves as text, for a setting that takes none."""
+    """Convert `TRUE` or `"5"`, which a config leaves as text, if the setting is not text."""
     if isinstance(value, str) and str not in (declared, *get_args(declared)):
         with suppress(ValueError):
             return json.loads(value.lower())

@@ -1,4 +1,4 @@
-"""Writes the two views of the settings that must exist as files: `make settings`.
+"""Writes `keywords.py` and the reference of settings. Run it with `make settings`.
 
 Editors and type checkers read `keywords.py`, and people read `docs/settings.md`.
 """

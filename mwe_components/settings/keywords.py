@@ -113,7 +113,7 @@ class _TraceSettings(_Config, total=False):
     top: int
     """With no targets, fit this many of the most promising."""
     skip_accidental: bool | None
-    """Leave out occurrences that only spell the words, such as 'in full' in 'in full-time work'. By
+    """Leave out accidental matches of the words, such as 'in full' in 'in full-time work'. By
     default only a scan does."""
     examples: PathLike[str] | str | None
     """A table of labelled examples that correct and name usages."""

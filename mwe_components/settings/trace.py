@@ -34,7 +34,7 @@ class TraceSettings(Settings):
     top: int = setting(300, "With no targets, fit this many of the most promising.", minimum=1)
     skip_accidental: bool | None = setting(
         None,
-        "Leave out occurrences that only spell the words, such as 'in full' in 'in full-time "
+        "Leave out accidental matches of the words, such as 'in full' in 'in full-time "
         "work'. By default only a scan does.",
         flags=["--skip-accidental/--keep-accidental"],
     )

@@ -1,4 +1,4 @@
-"""All that is learned about one expression from its sample."""
+"""Fitting and testing one expression, from its sample."""
 
 from dataclasses import dataclass, replace
 
@@ -95,7 +95,7 @@ def fit_expression(method: Method, periods: Periods, sample: Sample) -> FittedEx
 def _contexts_moved(
     change: Change, evidence: Evidence, contexts: Contexts, method: Method, seed: list[int]
 ) -> bool:
-    """Tell whether contexts depend on the date, also in ways to which the test was blind."""
+    """Tell whether contexts depend on the date, by the test or by the method's topic points."""
     settings, blind_points = method.settings, method.model.blind_points
     if not change.p_value <= settings.false_discovery_rate and len(contexts) and blind_points:
         unseen = replace(evidence, points=blind_points(contexts))

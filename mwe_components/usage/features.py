@@ -1,4 +1,4 @@
-"""What a context model says about each occurrence, and what else it decides."""
+"""The interface of a context model: the features that it returns, and its settings."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -38,7 +38,7 @@ class Bag:
 class Syntax(NamedTuple):
     """For each occurrence, two probabilities and its place in `ROLES`.
 
-    It is `whole` if its words hang together, and a `unit` if a dictionary would list it.
+    It is `whole` if its words form one phrase, and a `unit` if a dictionary would list it.
     """
 
     whole: Floats
@@ -113,9 +113,9 @@ class ContextModel:
     refining_steps: int = 60  # of EM, when it starts from the clusters that the test found
     reads_annotation: bool = True  # tags and relations, which new text then needs too
     reads_spelling: bool = False  # the expression's commonest written form
-    # Why a small effect may hide a change of usage. With one, contexts that moved are not `stable`.
+    # Why a small effect may hide a change. If set, any significant result rules out `stable`.
     blind_spot: str = "The effect is below --min-effect, which was not chosen for this method."
-    # Further points, in which a change rules out `stable` but proves nothing.
+    # A second set of points. A change in these rules out `stable`, but gives no verdict of change.
     blind_points: Callable[[Contexts], Floats] | None = None
     # Runs before the fit, with the corpus's language, and returns the settings to fit and save.
     prepare: Callable[[TraceSettings, str], TraceSettings] = lambda settings, _: settings

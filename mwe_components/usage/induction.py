@@ -17,7 +17,7 @@ from .model import Classifier
 from .verdict.change import Change, Evidence
 from .verdict.splitting import split_usages
 
-# Context words are far from independent, so the mixture is much too sure of its labels.
+# Context words are not independent, so the mixture is overconfident. This scales its log odds.
 _CONFIDENCE = 0.4
 
 
@@ -70,7 +70,7 @@ def from_contexts(
 def evidence_of(
     sample: Sample, features: Features, prepared: PreparedSample, method: Method, periods: Periods
 ) -> Evidence:
-    """Gather what the tests read."""
+    """Gather the independent occurrences for the tests of change and of groups."""
     tested, contexts = prepared.tested, sample.contexts
     return Evidence(
         method.model.points(contexts[tested], features[tested]),

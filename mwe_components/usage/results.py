@@ -21,7 +21,7 @@ from .verdict.idioms import idiomatic_change
 from .verdict.splitting import is_change
 from .verdict.verdicts import Lines, Verdict, with_change, without_change
 
-_MOST_ACCIDENTAL = 0.1  # of the lines. A trend counts them all, so with more there is none
+_MOST_ACCIDENTAL = 0.1  # of the lines. A trend would count these too, so above it none is given
 _TEXT = ["usage", "onset", "onset_low", "onset_high", "trend", "established", "construction"]
 _COURSE = ["onset", "onset_low", "onset_high", "end"]
 _DATES = ["first", "last", "onset", "end"]
@@ -155,7 +155,7 @@ def verdict_table(
 
 
 def _construction(fitted: FittedExpression, verdict: Verdict) -> str | None:
-    """Compare the part that the changed usage plays with that of the commonest other usage."""
+    """Compare the changed usage's syntactic role with that of the commonest other usage."""
     if verdict.usage is None:
         return None
     changed, sizes = (
@@ -191,7 +191,7 @@ def timeline_table(
             **fitted.by_period.columns(counts),
             "per_million": rates.ravel(),
         }
-        # Where every line of a period was accidental, its shares are not the expression's.
+        # Leave out a period in which every line was an accidental match.
         kept = np.repeat(counts.any(axis=1) | ~counts.any(), len(usages))
         tables.append({name: column[kept] for name, column in columns.items()})
     return pd.DataFrame({name: np.concatenate([t[name] for t in tables]) for name in tables[0]})

@@ -19,7 +19,7 @@ def test_text_never_becomes_a_formula(tmp_path):
 
 def test_a_users_own_file_is_not_replaced(jsonl, tmp_path):
     (tmp_path / "examples.csv").write_text("mine")
-    with pytest.raises(mwe.MweError, match=r"examples\.csv exists and is not ours"):
+    with pytest.raises(mwe.MweError, match=r"examples\.csv exists, and this job did not write it"):
         mwe.discover(jsonl(["red tape"])).save(tmp_path)
     assert (tmp_path / "examples.csv").read_text() == "mine"
     assert not (tmp_path / "candidates.csv").exists()

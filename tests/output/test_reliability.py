@@ -196,11 +196,11 @@ def test_input_is_never_replaced(jsonl, tmp_path):
 @pytest.mark.parametrize(
     ("command", "name", "message"),
     [
-        ("discover", "out/examples.csv", "is not ours"),
-        ("trace", "out/trace.json", "is not ours"),
-        ("run", "out/timeline.csv", "is not ours"),
-        ("annotate", "out/manifest.json", "is not ours"),
-        ("annotate", "out/00007.spacy", "is not ours"),
+        ("discover", "out/examples.csv", "did not write it"),
+        ("trace", "out/trace.json", "did not write it"),
+        ("run", "out/timeline.csv", "did not write it"),
+        ("annotate", "out/manifest.json", "did not write it"),
+        ("annotate", "out/00007.spacy", "did not write it"),
         ("discover", "out", "is not a folder"),
     ],
 )
@@ -270,5 +270,5 @@ def test_annotate_repairs_a_manifest_that_was_cut_short(jsonl, tmp_path, kept):
     mwe.annotate(path, manifest.parent)
     assert contents(manifest.parent) == before
     manifest.write_text('{"mine": 1}')
-    with pytest.raises(mwe.MweError, match="is not ours"):
+    with pytest.raises(mwe.MweError, match="did not write it"):
         mwe.annotate(path, manifest.parent)

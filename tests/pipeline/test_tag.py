@@ -88,7 +88,11 @@ def test_text_without_occurrences(fitted, jsonl, tmp_path, suffix):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("corpus.jsonl", "is an input"), ("mine.csv", "is not ours"), ("out.txt", "should end in")],
+    [
+        ("corpus.jsonl", "is an input"),
+        ("mine.csv", "did not write it"),
+        ("out.txt", "should end in"),
+    ],
 )
 def test_the_output_is_checked(fitted, jsonl, tmp_path, name, message):
     (tmp_path / "mine.csv").write_text("mine")

@@ -1,4 +1,4 @@
-"""Dating the rows of an input, whose clear dates show how to read the unclear ones."""
+"""Dating the rows of an input. Its unambiguous dates show whether the day or the month is first."""
 
 import logging
 import re

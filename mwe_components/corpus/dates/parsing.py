@@ -164,7 +164,7 @@ def _in_language(text: str, lang: str | None) -> str | None:
 
 
 def _in_english(text: str) -> str | None:
-    """Read a date with a month's name, twice with different defaults to see what is missing."""
+    """Parse a date with two different defaults. The fields that then differ were absent."""
     if not re.search("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text):
         return None
     one, other = (

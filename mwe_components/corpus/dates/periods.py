@@ -76,7 +76,7 @@ class Periods:
         return cls(start, length, unit, (last - first) // length + 1)
 
     def ticks(self, dates: ArrayLike) -> Ints:
-        """Count the whole units from the start to each date."""
+        """Give each date as a tick: the whole years, months or days (`unit`) since the start."""
         return _ticks(dates, self.unit) - _ticks([self.start], self.unit)
 
     def date_of(self, tick: int) -> str:

@@ -155,7 +155,7 @@ def _delimited(path: Path, encoding: str | None, names: Collection[str]) -> Iter
 
 
 def _has_bare_quotes(head: list[str], header: str | None, separator: str) -> bool:
-    """Tell a script's or a concordancer's export, in which a quotation mark is only text.
+    """Tell whether quotation marks are plain text, as in a script's or a concordancer's export.
 
     A spreadsheet quotes whole cells. Those may hold line breaks, but then their first and last
     lines do not both have the header's number of cells.

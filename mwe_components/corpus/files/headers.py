@@ -12,7 +12,7 @@ from .cells import Row, column_key, read_sheets
 
 TITLE_ROWS = 50
 _USUAL = {"id", "date", "year"}
-# What a spreadsheet would take for a formula, also behind apostrophes, so that reading can undo it.
+# The start of a formula. Leading apostrophes count too, so that adding one can always be undone.
 FORMULA = r"('*[=+\-@\t\r])"
 _GUARD = re.compile(f"^'(?={FORMULA})")
 

@@ -85,7 +85,7 @@ def _recognise(file: IO[bytes]) -> str:
     """Name a file's encoding. Where nothing is clear it is UTF-8, which fails if it is wrong."""
     sample = file.read(_SAMPLE_BYTES)
     file.seek(0)
-    # A few stray bytes make damaged UTF-8, which a code page would garble without a word.
+    # Mostly valid UTF-8 is a damaged file. Read in a code page, it would be silently garbled.
     readable = sample.decode("utf-8", "ignore")
     intact = readable.encode()
     if len(intact) - len(readable) >= len(sample) - len(intact) and b"\0" not in sample:

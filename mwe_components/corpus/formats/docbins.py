@@ -44,6 +44,6 @@ def _fields(doc: Doc) -> dict[str, Any]:
     data: dict[Any, Any] = doc.user_data
     ours = {name: data.get(f"mwe_{name}") for name in ("id", "date")} | {WEIGHT: data.get(WEIGHT)}
     own = meta_of(doc)
-    # Where ours is set, a field of the same name is one of the others.
+    # If `mwe_date` or `mwe_id` is set, a field named date or id is ordinary metadata.
     own = {f"meta_{n}" if ours.get(n) is not None else n: value for n, value in own.items()}
     return own | {name: value for name, value in ours.items() if value is not None}

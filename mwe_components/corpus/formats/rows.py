@@ -58,7 +58,7 @@ class InputFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Fields:
-    """The names, as a row spells them, of the fields that matter."""
+    """The names under which a row has its text, date, id and other fields that reading uses."""
 
     names: tuple[Any, ...]
     settings: CorpusSettings
@@ -105,7 +105,7 @@ class Fields:
 
     @cached_property
     def ours(self) -> list[Any]:
-        """The fields that have a part to play, or no name. A document keeps all the others."""
+        """The fields that reading uses, or that have no name. A document keeps all the others."""
         marking = [*(self.concordance or self.offsets or ())]
         marking += [self.target] if marking else []
         text = None if self.concordance else self.text

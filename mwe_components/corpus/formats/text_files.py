@@ -99,7 +99,7 @@ def _dates_in(names: Sequence[str]) -> list[list[str]]:
 
 
 def _unjoined(number: str) -> list[str]:
-    """Take apart what only looked like one date."""
+    """Split digits that look like one date, but are not a valid one."""
     return [number] if _is_date(number) else re.split("[-–./]", number)
 
 

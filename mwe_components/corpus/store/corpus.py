@@ -24,7 +24,7 @@ from ..dates.periods import Periods
 from ..files.ownership import UNFINISHED, checksum, checksum_of, is_plain_name
 from . import packing, shards
 
-# Raised only by a change that an earlier release would misread. It ignores keys that it lacks.
+# Increase this only for a change that an earlier release would misread. It skips unknown keys.
 FORMAT = 1
 MANIFEST = "manifest.json"
 DOCBIN = ".spacy"
@@ -96,7 +96,7 @@ class Shard:
                 raise ValueError(self.bytes)
 
     def is_intact(self) -> bool:
-        """Tell whether the file is known to be as it was written."""
+        """Tell whether the file still has the checksum that it was written with."""
         return self.path.is_file() and checksum(self.path) == self.crc32
 
     def docs(self, vocab: Vocab) -> Iterator[Doc]:
@@ -116,7 +116,7 @@ class Shard:
             ) from error
 
     def places(self, matches: Matches) -> Ints:
-        """Name occurrences in this shard by their document's number << 32, plus their start."""
+        """Give each occurrence its place in the corpus: (document number << 32) + start."""
         return ((self.first_number + matches.documents) << 32) + matches.extent[0] - matches.origins
 
     def load(self) -> Tokens:
@@ -218,7 +218,7 @@ class Corpus:
         return self.size["words"] > _LARGE
 
     def free_memory(self, workers: Workers) -> None:
-        """Between passes over a large corpus, give back what the last one held."""
+        """After a pass over a large corpus, return its memory to the system."""
         if self.is_large:
             workers.release()
 

@@ -15,15 +15,15 @@ from ...matching.lexicon import lemmatizer
 from ...matching.tokens import Tokens, Types
 from ...spacy_layouts.docbin import unpack_all
 
-# Other code may fold or class words otherwise, and then the saved types are not used.
+# Saved types are used only if these rules made them, since other rules may fold differently.
 RULES = f"{__version__}, spelling 2"
 
 
-def pack(tokens: Tokens, *, lasting: bool = False) -> bytes:
-    """Serialise tokens. `lasting` adds the lemmas that a DocBin of them would have."""
+def pack(tokens: Tokens, *, with_lemmas: bool = False) -> bytes:
+    """Serialise tokens. `with_lemmas` adds the dictionary's lemmas, as a DocBin has them."""
     strings, numbers, by_type = dict(tokens.strings), dict(tokens.numbers), {}
     numbers["SENT_START"] = tokens.sent_start
-    if lasting:
+    if with_lemmas:
         if "LEMMA" in strings:
             strings["LEMMA"] = tokens.lemmas
         else:

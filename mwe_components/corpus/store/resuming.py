@@ -23,9 +23,9 @@ from .packing import RULES
 
 @dataclass(frozen=True)
 class Progress:
-    """What, besides its documents, decides a shard, and the finished store's shards by digest."""
+    """The pipeline's fingerprint, and the old store's shards by digest, which may be reused."""
 
-    recipe: str
+    fingerprint: str
     finished: Mapping[str, Shard]
 
     @classmethod
@@ -34,10 +34,10 @@ class Progress:
         finished: Sequence[Shard] = ()
         with suppress(MweError):
             finished = read_manifest(store).shards
-        return cls(_recipe(settings), {each.digest: each for each in finished if each.digest})
+        return cls(_fingerprint(settings), {each.digest: each for each in finished if each.digest})
 
     def once(self, batch: Batch, path: Path, write: Callable[[], Shard]) -> Shard:
-        """Call `write`, unless this batch has an intact shard from a finished or a broken run."""
+        """Reuse this batch's shard from a finished or interrupted run, or else call `write`."""
         digest, note = self._digest(batch), path.with_name(f".{path.stem}.json")
         with suppress(OSError, ValueError, KeyError, TypeError):
             shard = Shard.from_entry(path.parent, json.loads(note.read_text("utf-8")))
@@ -55,7 +55,7 @@ class Progress:
         data = io.BytesIO()
         pickler = pickle.Pickler(data, protocol=5)
         pickler.fast = True  # no memo, so that equal values give equal bytes
-        pickler.dump([self.recipe, batch.fields, getattr(batch, "layout", None)])
+        pickler.dump([self.fingerprint, batch.fields, getattr(batch, "layout", None)])
         digest = hashlib.sha256(data.getbuffer())
         for array in bytes_of(batch.texts):
             digest.update(array.data)
@@ -63,7 +63,7 @@ class Progress:
 
 
 def adopt(shard: Shard, path: Path) -> Shard:
-    """Put a shard at another path too. Shards are never changed, so a link serves as a copy."""
+    """Copy a shard to another path. Shards are never changed, so a hard link is enough."""
     path.unlink(missing_ok=True)
     try:
         os.link(shard.path, path)
@@ -72,8 +72,8 @@ def adopt(shard: Shard, path: Path) -> Shard:
     return replace(shard, path=path)
 
 
-def _recipe(settings: CorpusSettings) -> str:
-    """Identify the code and the pipeline. One on disk may be retrained under the same name."""
+def _fingerprint(settings: CorpusSettings) -> str:
+    """Hash the versions and the pipeline's files, which may change under the same name."""
     path = load_pipeline(settings.model, settings.lang).path if settings.model else None
     files = sorted(Path(path).rglob("*")) if path else []
     stamps = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files if f.is_file()]

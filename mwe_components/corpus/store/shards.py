@@ -25,7 +25,7 @@ def encode(tokens: Tokens) -> bytes:
 
 def encode_shard(tokens: Tokens) -> bytes:
     """Serialise a DocBin that also has the same tokens packed."""
-    return contents_of(tokens).to_bytes(packing.pack(tokens, lasting=True))
+    return contents_of(tokens).to_bytes(packing.pack(tokens, with_lemmas=True))
 
 
 def contents_of(
@@ -56,7 +56,7 @@ def _user_data(pack: Callable[[Any], bytes], document: Document) -> bytes:
     data = document.user_data()
     if not document.meta:
         return pack(data)
-    data[META] = None  # its last byte gives way to the fields, which are packed already
+    data[META] = None  # packs as one last byte, which the packed fields then replace
     return pack(data)[:-1] + document.meta
 
 

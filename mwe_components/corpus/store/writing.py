@@ -19,9 +19,9 @@ from ...matching.tokens import Tokens
 from ...parallel.workers import Workers
 from ...settings import CorpusSettings
 from ..dates.parsing import parse_date
-from ..formats.blocks import Block
+from ..formats.annotated.blocks import Block
+from ..formats.annotated.token_lines import blocks_of
 from ..formats.rows import Text
-from ..formats.token_lines import blocks_of
 from ..inputs import Source
 from ..language import DEFAULT
 from ..reading import Reading
@@ -94,7 +94,7 @@ def write_shards(
 def _chosen(
     stored: list[Shard], subcorpus: Subcorpus | None, paths: Iterator[Path], workers: Workers
 ) -> list[Shard]:
-    """Cut a store's shards down to a subcorpus, with the tokens that they have."""
+    """Copy a subcorpus out of a store's shards, without tokenising it again."""
     if subcorpus is None:
         return stored
     first, shards = next(paths), []
@@ -112,7 +112,7 @@ def _cut_shard(subcorpus: Subcorpus, task: tuple[Shard, Path]) -> tuple[Shard | 
 
 
 def item_type(item: object) -> type:
-    """Tell apart the things that a `Reading` yields."""
+    """Return the type of an item that a `Reading` yields. Subclasses of Doc count as Doc."""
     return Doc if isinstance(item, Doc) else type(item)
 
 

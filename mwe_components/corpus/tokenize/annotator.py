@@ -119,5 +119,5 @@ def _joined(whole: Document, parts: Sequence[str], annotated: Sequence[Document]
 
 @lru_cache(32)
 def _chunk_tokenizer(nlp: Language, thread: int) -> ChunkTokenizer:
-    """Keep one for each thread, since it remembers chunks and a Dask worker may have several."""
+    """Return a thread's own tokenizer. Its cache cannot be shared by a Dask worker's threads."""
     return ChunkTokenizer(cast(Tokenizer, nlp.tokenizer), is_stock=nlp.path is None)

@@ -19,7 +19,7 @@ SHARD_DOCUMENTS = 50_000
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Texts and their documents' fields as columns, in which form they reach a worker quickly."""
+    """Texts and their documents' fields, as columns, which are quick to send to a worker."""
 
     texts: pa.Array
     fields: Sequence[Sequence[Any]]
@@ -42,7 +42,7 @@ class Batch:
 def grouped(
     items: Iterable[Item], size: Callable[[Item], int], limit: int, most: int | None = None
 ) -> Iterator[Iterator[Item]]:
-    """Close a group when its sizes reach the limit, or it has `most` items, or a shard's worth.
+    """Group items until their sizes reach the limit, or there are `most` (a shard's by default).
 
     Each group must be read before the next.
     """

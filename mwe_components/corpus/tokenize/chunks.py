@@ -20,7 +20,7 @@ from .typography import Edit, edits_for
 _CHUNKS_REMEMBERED = 1_000_000
 # Goes between chunks that are tokenised in one call. No special case contains it.
 _SEPARATOR = "\x00 "
-# A chunk such as this is sure to need no edit.
+# A chunk that matches this needs no edit.
 _ORDINARY = r"""^(?:[("“]?[A-Z]?(?:[a-z0-9]+(?:[-'’/][A-Za-z0-9])?)*[)"”]?[.,;:?]?(?:\s+|$))+$"""
 _BROKEN = rf"[\pL\pM]{LINE_END_BREAK}$"
 _NOTHING = 0  # the number of the empty chunk
@@ -119,7 +119,7 @@ class ChunkTokenizer:
         """Return four rows: each token's chunk, start and end, and whether a space follows it."""
         written = np.array(chunks.to_pylist(), object)
         ascii = ~flags(pc.match_substring_regex(chunks, r"[^\0-\x7f]|&"))  # also once decoded
-        # The few chunks that need edits take a slower way, so they go apart.
+        # The few chunks that need edits are slower to split, so they are split separately.
         edited = ~flags(pc.match_substring_regex(chunks, _ORDINARY))
         edited[edited] = [bool(self._edits(chunk)) for chunk in written[edited]]
         parts = []

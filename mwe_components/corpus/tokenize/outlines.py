@@ -15,13 +15,13 @@ from ...arrays import Bools
 from ...arrays.arrow import bytes_of, flags, strings_of
 from ...matching.spelling import LINE_END_BREAK
 
-# The tests show that it holds for these. Other languages' rules name letters, or parts of words.
+# The tests show that outlines are safe for these. Other languages' rules name parts of words.
 LANGUAGES = ("en", "de", "nl", "es", "pt", "cs", "xx")
 _SHORTEST_HIDDEN = 3  # letters
 _LONGEST_RUN = 4  # of one letter. Portuguese counts up to three before a dollar sign
 _LONGEST_SHORTENED = 60  # bytes. In a longer chunk, the rule for web addresses counts the letters
-# Markup, separate accents and broken words are read letter by letter.
-_READ_CLOSELY = rf"[<&\pM\x{{200b}}]|{LINE_END_BREAK}\pL|https?:|www\."
+# In a chunk with markup, a separate accent, a broken word or an address, every letter matters.
+_KEPT_WHOLE = rf"[<&\pM\x{{200b}}]|{LINE_END_BREAK}\pL|https?:|www\."
 
 
 def named_words(tokenizer: Tokenizer) -> pa.Array:
@@ -46,10 +46,10 @@ def outlines(chunks: pa.Array, named: pa.Array) -> tuple[pa.Array, Bools]:
     hidden = is_letter[starts] & (lengths >= _SHORTEST_HIDDEN)
     hidden &= ~flags(pc.is_in(strings_of(data, edges), named))
     owners = bounds.searchsorted(starts, "right") - 1
-    hidden &= ~flags(pc.match_substring_regex(chunks, _READ_CLOSELY))[owners]
+    hidden &= ~flags(pc.match_substring_regex(chunks, _KEPT_WHOLE))[owners]
     masked = np.where(np.repeat(hidden, lengths), data & 32 | ord("Q"), data)  # 32 marks lower case
 
-    # A hidden letter is dropped if its word has enough of the same just before it.
+    # Drop the hidden letters that would make a run of q or Q longer than `_LONGEST_RUN`.
     shortened = np.repeat(hidden & (np.diff(bounds) <= _LONGEST_SHORTENED)[owners], lengths)
     repeats = shortened & ~cuts[:-1] & (masked == np.roll(masked, 1))
     kept = ~np.logical_and.reduce([np.roll(repeats, back) for back in range(_LONGEST_RUN)])

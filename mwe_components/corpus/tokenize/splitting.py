@@ -52,7 +52,7 @@ def tokenize(tokenizer: Any, text: str) -> Doc:
 
 
 def both_ways(tokenizer: Any) -> Tokenizers:
-    """Split with and without our edits. An older store, or a user's Doc, was split without them."""
+    """Return tokenizers without and with our edits. Older stores and users' Docs lack them."""
     if not has_rules(tokenizer):
         return [tokenizer]
     return [partial(split, tokenizer, edits=()), partial(tokenize, tokenizer)]

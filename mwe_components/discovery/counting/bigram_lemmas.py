@@ -25,14 +25,14 @@ _WORDS_PER_TASK = 10_000
 
 
 class Lemmas(NamedTuple):
-    """The corpus's lemmas in order, and the number of each word's."""
+    """The corpus's lemmas in alphabetical order, and for each word its lemma's number."""
 
     names: pa.Array
     of: Ints
 
 
 def lemma_pairs(known: Lemmas, bigrams: csr_array, first: Ints, second: Ints) -> LemmaPairs:
-    """Turn a table of written forms, and the candidates `[first, second]` in it, into lemmas."""
+    """Convert a table of bigrams, and its candidates `[first, second]`, from forms to lemmas."""
     lemmas, lemma_of = known
     size, forms = len(lemmas), len(lemma_of)
     keys, candidates = np.unique(lemma_of[first] * size + lemma_of[second], return_inverse=True)

@@ -1,4 +1,4 @@
-"""What counting hands to ranking."""
+"""The results of counting, which ranking reads."""
 
 from dataclasses import dataclass
 

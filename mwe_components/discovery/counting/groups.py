@@ -14,11 +14,11 @@ from ...matching.column import Column
 
 
 class Membership(NamedTuple):
-    """For each of a shard's documents, its group among so `many`, and its words."""
+    """The group and the number of words of each of a shard's documents, and the groups in all."""
 
     groups: Ints
     words: Floats
-    many: int
+    group_count: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +56,10 @@ class GroupCounts(NamedTuple):
 
     @classmethod
     def of(cls, found: DocumentCounts, size: int, members: Membership) -> "GroupCounts":
-        """Count one shard's occurrences of so many candidates."""
+        """Count one shard's occurrences. `size` is the number of candidates."""
         counts, groups = found.counts.astype(float), members.groups[found.documents]
         terms = counts, counts > 0, counts**2, counts**2 / members.words[found.documents].clip(1)
-        shape = size, members.many
+        shape = size, members.group_count
         return cls(*(cross_count(found.rows, groups, 1.0 * each, shape) for each in terms))
 
     def plus(self, other: "GroupCounts | None") -> "GroupCounts":

@@ -26,7 +26,7 @@ from .streams import StreamFile, Streams
 from .survey import ShardSurvey, Survey
 from .tally import SavedTally, Tally, add_up
 
-# Neighbours are noted at no more than this many evenly spaced positions of a corpus.
+# The words around n-grams are sampled at this many evenly spaced positions at most.
 _SAMPLE = 2_500_000
 
 
@@ -100,7 +100,7 @@ def _survey(length: int, max_length: int, size: int, stride: int, part: StreamFi
     kept = np.flatnonzero(rows >= 0)
     starts, rows = starts.take(kept), rows.take(kept).astype(np.int32)
     if length < max_length:
-        # Not over this task's own input, since a cluster may run it again.
+        # Two file names alternate: a cluster may repeat this task, so its input must survive.
         np.save(stem.with_suffix(f".{length % 2}.npy"), np.array([starts, rows], np.int32))
     noting = np.zeros(len(saved["words"]), bool)
     noting[-part.offset % stride :: stride] = True
@@ -115,7 +115,7 @@ def _frequent(path: Path) -> tuple[pd.Index, Ints]:
 
 
 def _weakest_split(levels: Sequence[_Level], size: int, gaps: int) -> Contingency:
-    """Tabulate each of the longest n-grams as the two parts that best predict it.
+    """Split each of the longest n-grams into the two parts that give the highest expected count.
 
     The trials are the gaps before, between and after words: one part ends at a gap or does not,
     and the other begins there or does not. So the cells are never negative, and sum to N.

@@ -59,7 +59,7 @@ def count_pairs(
 
 
 def _transitive(streams: Streams, settings: DiscoverySettings) -> Bools:
-    """Tell which lemmas are transitive verbs. Where nothing shows it, any may be."""
+    """Tell which lemmas are transitive verbs. With no list and no morphology, all count."""
     listed = among(streams.vocabulary, map(fold, settings.transitive_verbs))
     definite = streams.total("definite")
     if not definite.any():

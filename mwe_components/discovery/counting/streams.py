@@ -1,4 +1,4 @@
-"""What counting keeps of each shard, and one numbering of the words of them all."""
+"""Streams: each shard's words as arrays of numbers, saved for the passes of counting."""
 
 import pickle
 from collections.abc import Sequence
@@ -35,8 +35,8 @@ class Stream:
 
     stem: Path
     vocabulary: pa.Array
-    # By word: its `count`; its uses as a `verb`, and a `definite` one; and how many more uses are
-    # `plain` than have a capital that follows no punctuation.
+    # By word: its `count`, its uses as a `verb` and as a `definite` verb, and `plain`, which is
+    # positive if it is more often in lower case than capitalised in mid-sentence.
     totals: dict[str, Floats]
     lemma_counts: Ints  # in tagged text, three rows: forms, their lemmas, and how often
     length: int
@@ -51,7 +51,7 @@ class Stream:
     def save(
         cls, words: Words, pairs: Matches | None, stem: Path, dated: bool, grouping: Grouping | None
     ) -> "Stream":
-        """Keep what the later passes need. A longer span is its last word and all before it."""
+        """Save what later passes need. A longer span is a pair of its last word and the rest."""
         starts, tagged = bigram_starts(words), "POS" in words.tokens.strings
         columns = [words.forms, words.lemmas if tagged else Column.of([])]
         saved = {"starts": starts, "bounds": words.bounds, **typography(words, starts)}
@@ -102,7 +102,7 @@ class Stream:
 
 @dataclass(frozen=True, eq=False)
 class StreamFile:
-    """What a worker needs to read a stream: `numbers` turns its words into the corpus's."""
+    """What a worker needs to read a stream. `numbers` maps its word numbers to the corpus's."""
 
     stem: Path
     numbers: Ints

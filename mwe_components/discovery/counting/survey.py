@@ -1,4 +1,4 @@
-"""A second look at the occurrences of the candidates, once counting has shown which those are."""
+"""The second pass of counting, which describes the occurrences of the frequent candidates."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,10 +21,10 @@ from .written_forms import WrittenForms
 
 @dataclass(frozen=True, eq=False)
 class ShardSurvey:
-    """One shard's part of a `Survey`. `noted` has rows, weights and two neighbours."""
+    """One shard's part of a `Survey`."""
 
     sums: dict[str, Ints]
-    noted: tuple[Ints, ...]
+    noted: tuple[Ints, ...]  # sampled occurrences: candidate, weight, word before and word after
     written: WrittenForms
     cells: Cells | None
     by_group: GroupCounts | None
@@ -59,7 +59,7 @@ class ShardSurvey:
                 np.bincount(rows.take(chosen), each, len(counts)).astype(int, copy=False)
             )
 
-        # The kinds of each position are bits, so that one look-up at each end gives them all.
+        # Pack each position's flags as bits, so that one look-up at each end gives them all.
         attached, capitals = saved["attached"], saved["capitals"]
         opening = _bits(capitals, ~np.roll(starts, 1), np.roll(attached, 1), saved["furniture"])
         opening, closing = opening.take(first), _bits(capitals, ~starts, attached).take(last)
@@ -95,7 +95,7 @@ class ShardSurvey:
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """What the occurrences of some candidates show.
+    """Statistics of the occurrences of one list of candidates.
 
     `sums` has each one's `count`, its `documents`, and how many occurrences are of each kind.
     `neighbours` counts the words before and the words after each, with a last column for

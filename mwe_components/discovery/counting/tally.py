@@ -51,7 +51,7 @@ class Tally:
 
 @dataclass(frozen=True, eq=False)
 class SavedTally:
-    """A tally on disk. Its `signposts`, every so many of its keys, show how they are spread."""
+    """A tally on disk. `signposts` has every thousandth key, as an index into the file."""
 
     path: Path
     size: int

@@ -1,4 +1,4 @@
-"""What capitals, hyphens and line breaks show: names, compounds, and the furniture of a page."""
+"""Evidence from capitals, hyphens and line breaks: names, compounds, labels and running heads."""
 
 from typing import Any
 
@@ -82,7 +82,7 @@ def _labels(words: Words, starts: Bools, written: Ints, spellings: pa.Array) -> 
 
 
 def _heads(words: Words, breaks: Ints, lower: Bools) -> Ints:
-    """List the positions in short lines that have no content word in lower case, as running heads.
+    """List the positions in running heads: short lines with no content word in lower case.
 
     `breaks` has the positions that follow a line break.
     """

@@ -35,7 +35,7 @@ class WrittenForms:
         documents: Ints,
         typed: bool,
     ) -> "WrittenForms":
-        """Count one shard's. After punctuation, a usually lower-case word loses its capital.
+        """Count one shard's forms. A usually lower-case word loses a capital after punctuation.
 
         A `typed` pair is named by its lemmas, so all its forms are listed.
         """
@@ -68,7 +68,7 @@ class WrittenForms:
 
     @classmethod
     def commonest(cls, parts: Sequence["WrittenForms"], totals: Ints) -> "WrittenForms":
-        """Keep the form of each candidate that has one more common than its plain form."""
+        """Keep each candidate's commonest written form, if that is commoner than its plain form."""
         rows = np.concatenate([part.rows for part in parts])
         counts = np.concatenate([part.counts for part in parts])
         plain = totals - np.bincount(rows, counts, len(totals))

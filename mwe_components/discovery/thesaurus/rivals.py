@@ -32,7 +32,7 @@ _LEAST_KNOWN = 0.1
 
 @dataclass(frozen=True)
 class Coverage:
-    """What a thesaurus knew of two-word candidates."""
+    """How many two-word candidates, and how many of their words, a thesaurus has synonyms for."""
 
     candidates: int = 0
     covered: int = 0  # with a synonym in either slot
@@ -44,7 +44,7 @@ class Coverage:
         return Coverage(*map(add, astuple(self), astuple(other)))
 
     def record(self, name: str, lang: str) -> dict[str, Any]:
-        """Describe it for the run's record, and warn if it is next to nothing."""
+        """Describe the coverage for the run's record, and warn if it is very low."""
         if self.known < _LEAST_KNOWN * self.words:
             cause = f"Is it in the corpus's language, and is that {lang} (--lang)?"
             if name == "corpus":
@@ -82,7 +82,7 @@ class _Slot:
 
     @classmethod
     def of(cls, tags: Sequence[str], size: int) -> "_Slot":
-        """A slot that admits a closed class, as a particle's does, holds function words."""
+        """Describe a slot. If it admits a closed class, such as particles, it has no synonyms."""
         closed = not {*tags} <= {*WORD_CLASSES, "PROPN"}
         classes = [tag for tag in tags if tag in WORD_CLASSES]
         return cls(classes, np.full(size, closed or not classes))

@@ -44,9 +44,9 @@ def representatives(ngrams: pd.DataFrame) -> Bools:
 
 
 def borrowed(table: pd.DataFrame) -> Bools:
-    """Tell which loose rows only echo another's trend, as "and hedge" does that of "hedge funds".
+    """Tell which loose rows only repeat another's trend, as "and hedge" does for "hedge funds".
 
-    The other row `owns` their `rarest` word: it holds half of that word's occurrences.
+    That other row has at least half of all occurrences of the loose row's rarest word.
     """
     loose, directions = table["loose"].to_numpy(), table["rose"].to_numpy()
     owned = 2 * table[["owns first", "owns last"]].to_numpy() + directions[:, None]

@@ -64,7 +64,7 @@ class Respellings:
         shares = np.divide(own, own + others, out=np.ones_like(others), where=others > 0)
         keys = keys[changed]
 
-        # A word that mostly occurs as a half of a split spelling, like "cent", shares its fate.
+        # A word that mostly occurs in a split spelling, as in "per cent", gets the same shares.
         halves = np.column_stack([keys // size - 1, keys % size])
         rows, sides = np.nonzero(
             (halves[:, :1] >= 0) & (2 * own.sum(axis=0)[:, None] >= streams.counts[halves])

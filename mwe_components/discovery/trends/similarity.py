@@ -1,4 +1,4 @@
-"""How alike two words are in the company that they keep."""
+"""How similar two words are, by their neighbours."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,7 +12,7 @@ def similarities(bigrams: csr_array, pairs: Ints) -> Floats:
     (one, other), cosines = rows.reshape(pairs.shape), []
     for side in bigrams[words], bigrams[:, words].T.tocsr():
         profiles = side.sqrt()
-        profiles = (profiles * (profiles.sum(axis=0) + 1) ** -0.25).tocsr()  # "the" says little
+        profiles = (profiles * (profiles.sum(axis=0) + 1) ** -0.25).tocsr()  # damp common words
         lengths = np.sqrt(profiles.power(2).sum(axis=1)).clip(1e-9)
         cosines.append(
             (profiles[one] * profiles[other]).sum(axis=1) / lengths[one] / lengths[other]

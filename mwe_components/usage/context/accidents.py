@@ -1,4 +1,4 @@
-"""Telling which occurrences only spell an expression's words, as "in full" in "in full-time"."""
+"""Finding accidental matches, such as "in full" in "in full-time work"."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from ...arrays import Bools
 from ..features import Features
 from .contexts import Contexts
 
-_LEAST_WHOLE = 0.3  # the probability that the words hang together
+_LEAST_WHOLE = 0.3  # the probability that the words form one phrase
 
 
 def is_accidental(contexts: Contexts, features: Features) -> Bools:

@@ -1,1 +1,1 @@
-"""What users say about usages: labelled examples and names."""
+"""Users' labelled examples and names for usages, and fitting to them."""

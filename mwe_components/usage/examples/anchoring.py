@@ -12,14 +12,16 @@ import pandas as pd
 from spacy.language import Language
 
 from ...annotations import USAGES, Document, Mark
+from ...corpus.dates.periods import Periods
 from ...corpus.tokenize.splitting import tokenize
 from ...errors import MweError
-from ...matching.matches import Matches
+from ...matching.matches import Find, Matches
 from ...matching.notation import plain_name
 from ...matching.targets import TargetFinder
 from ...matching.tokens import Tokens
 from ...matching.words import Words
 from ..context.contexts import Contexts
+from ..context.models import Method
 from ..fit.sample import CELL, Sample, Sampler
 
 logger = logging.getLogger(__name__)
@@ -39,7 +41,7 @@ def with_examples(
     check_places(labels, sample.rows, "dated document")
     if (labels["start"] >= 0).all():
         return sample
-    own = sample_of_texts(labels, sampler, nlp)
+    own = sample_of_texts(labels, nlp, sampler.method, sampler.periods, sampler.find)
     return Sample.concat(
         [sample, replace(own, rows=own.rows.assign(date=sample.rows["date"].max()))]
     )
@@ -58,16 +60,27 @@ def check_places(labels: pd.DataFrame, rows: pd.DataFrame, searched: str) -> Non
             )
 
 
-def sample_of_texts(labels: pd.DataFrame, sampler: Sampler, nlp: Language) -> Sample:
-    """Make a sample of the examples that bring their own text."""
+def sample_of_texts(
+    labels: pd.DataFrame,
+    nlp: Language,
+    method: Method,
+    periods: Periods,
+    find: Find | None = None,
+    *,
+    annotate: bool = True,
+) -> Sample:
+    """Make a sample of the examples that bring their own text.
+
+    Unless told to `annotate` them, this uses only the pipeline's tokenizer.
+    """
     texts, split = labels[labels["start"] < 0], partial(tokenize, nlp.tokenizer)
     documents = [
         Document(marks=(Mark(row.low, row.high, USAGES, "", row.expression),) * (row.low >= 0))
         for row in texts.itertuples()
     ]
-    words = Words.of(Tokens.from_docs(list(nlp.pipe(map(split, texts["text"]))), documents))
+    docs = map(split, texts["text"])
+    words = Words.of(Tokens.from_docs(list(nlp.pipe(docs) if annotate else docs), documents))
     wanted = texts["expression"].where(texts["low"] < 0)
-    find = sampler.find
     if not isinstance(find, TargetFinder):
         find = TargetFinder.compile(wanted.dropna(), [split])
     for pattern, numbers in find.pairs.items():
@@ -83,8 +96,8 @@ def sample_of_texts(labels: pd.DataFrame, sampler: Sampler, nlp: Language) -> Sa
         document=pd.util.hash_array(texts["text"].to_numpy(object))[matches.documents],
         start=0,
         place=-1,
-        date=np.datetime64(sampler.periods.start, "D"),
-        period=sampler.periods.count,
+        date=np.datetime64(periods.start, "D"),
+        period=periods.count,
         group="",
         weight=1,
         priority=0.0,
@@ -92,7 +105,7 @@ def sample_of_texts(labels: pd.DataFrame, sampler: Sampler, nlp: Language) -> Sa
         drawn=False,
     )
     totals = rows.assign(count=0, documents=0).set_index(CELL)[["count", "documents"]][:0]
-    contexts = Contexts.around(matches, sampler.method.window)
+    contexts = Contexts.around(matches, method.window)
     return Sample(rows.reset_index(drop=True), contexts, totals)
 
 

@@ -44,7 +44,7 @@ class Learner:
         periods: Periods,
         seed: list[int],
     ) -> "Learner":
-        """Find usages in the lines that were drawn anyway, which are those that the user saw."""
+        """Find usages as a run without examples would, so that they are those the user saw."""
         rows = sample.rows.replace({"usage": {REJECTED: ""}})
         prepared = PreparedSample.of(sample, features, counted, periods, method)
         found, trust = np.zeros(len(rows), int), prepared.weights
@@ -88,7 +88,7 @@ def from_examples(
         raise MweError(f"The examples name {named} usages of {expression!r}: raise --usages.")
     learner = Learner.of(sample, features, counted, method, periods, seed)
     prepared = learner.prepared
-    # The tests get labels that know nothing of dates.
+    # The tests need labels that were fitted without dates.
     evidence = evidence_of(sample, features, prepared, method, periods)
     usages = learner.fit(corrects=True)[1][prepared.tested].argmax(axis=1)
     clusters = usages[:, None] == np.unique(usages)[: None if len({*usages}) > 1 else 0]
@@ -105,5 +105,5 @@ def from_examples(
 
 
 def is_given(rows: pd.DataFrame) -> Bools:
-    """Tell which lines a user labelled. A typical line only lends its usage a name."""
+    """Tell which lines a user labelled. A `typical` line only names its usage, and is not one."""
     return ((rows["usage"] != "") & ~rows["typical"]).to_numpy(bool)

@@ -15,7 +15,7 @@ from .targets import Targets
 _PENALTY = 0.4
 # The variance that is expected of each kind of evidence. Bags and vectors have 1 between them.
 _BAGS, _TIME, _CONSTANT = 0.4, 0.2, 0.3
-_MEMORY = 4.0  # periods, over which the likeness of two dates falls by e
+_DECAY = 4.0  # periods at distance d have the similarity exp(−d / this)
 _TYPICAL_ODDS = 3.0  # the log odds of the median line's label
 _MOST_LINES = 2000
 
@@ -60,7 +60,7 @@ def _standardised(points: Floats, variance: float) -> tuple[Floats, Floats, floa
 
 
 def _likeness(periods: Ints, others: Ints) -> Floats:
-    return np.exp(-np.abs(np.subtract.outer(periods, others)) / _MEMORY).astype(np.float32)
+    return np.exp(-np.abs(np.subtract.outer(periods, others)) / _DECAY).astype(np.float32)
 
 
 def _median_margin(scores: Floats) -> float:

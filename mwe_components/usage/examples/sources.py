@@ -1,4 +1,4 @@
-"""Telling the examples among a trainer's inputs from its unlabelled text."""
+"""Separating a trainer's inputs into labelled examples and unlabelled text."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,9 +9,8 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ...annotations import USAGES
-from ...corpus.files.cells import WORKBOOKS
 from ...corpus.formats.rows import InputFile
-from ...corpus.inputs import Inputs, Source, entries_of
+from ...corpus.inputs import SPREADSHEETS, TABLES, Inputs, Source, entries_of
 from ...corpus.language import detect_language
 from ...corpus.tokenize.annotator import language_of
 from ...errors import MweError
@@ -19,7 +18,6 @@ from ...settings import CorpusSettings
 from .reading import Label, gold_spans, has_labels, label_of, labels_in, table_file
 
 _ROWS_SEEN = 100  # in looking for the columns of labels
-_SPREADSHEETS = (".csv", ".tsv", *WORKBOOKS)
 
 
 @dataclass
@@ -80,8 +78,8 @@ class Sources:
         if kind == ".spacy":
             docs = ((doc, f"{file.name}, document {place}") for place, _, doc in file.entries())
             is_source = sum(self._add_doc(*each) for each in docs) > 0
-        elif kind in (*_SPREADSHEETS, ".jsonl", ".ndjson", ".json", ".parquet", ""):
-            file = table_file(item, self.settings.encoding) if kind in _SPREADSHEETS else file
+        elif kind in TABLES or not kind:  # a DataFrame has no format
+            file = table_file(item, self.settings.encoding) if kind in SPREADSHEETS else file
             with suppress(MweError):  # the reader of corpora will say what is wrong with it
                 is_source = any(has_labels(row) for _, row, _ in islice(file.entries(), _ROWS_SEEN))
             if is_source:

@@ -1,4 +1,8 @@
-"""What a fit with examples should say of each line, given the usages that it found without them."""
+"""The labels and weights that a fit to examples is trained on.
+
+A line with an example has the example's label. Any other line keeps the usage that was found for it
+without the examples, under the name that the examples give to that usage.
+"""
 
 from dataclasses import dataclass
 from itertools import count, cycle, islice
@@ -10,9 +14,10 @@ from ...arrays import Bools, Floats, Ints
 from ..verdict.clusters import distances
 from ..verdict.criteria import TYPICAL_DISTANCE
 
-# In examples: what all unlabelled lines count for together, and what a typical line does. Where the
-# examples are corrections, the user has let the other lines stand, and those count double.
-_UNLABELLED_WEIGHT, _TYPICAL_WEIGHT = 1.5, 0.3
+# An example weighs 1. All unlabelled lines together weigh this much.
+_UNLABELLED_WEIGHT = 1.5
+_ACCEPTED_WEIGHT = 3.0  # the same beside corrections, since the user has let those lines stand
+_TYPICAL_WEIGHT = 0.3  # of a line that the report added only to name its usage
 _FEWEST_ALIKE = 5  # examples of one name, from which they may show that there is only one usage
 _LEAST_DISTANCE = TYPICAL_DISTANCE / 4  # at which examples stand apart from the other lines
 
@@ -38,35 +43,50 @@ class Targets:
     ) -> "Targets":
         """Combine the examples with the usages that were `found`, which are numbered from 0.
 
-        A found usage takes the names of its `typical` lines, or else those of its examples. If
-        a fit `corrects` and the examples have only numbers, it keeps its own number. One
-        that gets no name is divided among the others, unless there are fewer names than two, or
-        than are `wanted`.
+        `trust` is each line's weight in its found usage, and `wanted` the user's number of usages.
+        If the fit `corrects` and the examples have only numbers, a found usage keeps its number.
         """
         labels, typical = rows["usage"].to_numpy(object), rows["typical"].to_numpy(bool)
         labelled, names = labels != "", sorted({*labels} - {""})
-        named = [{str(usage + 1): 1.0} for usage in range(found.max() + 1)]
         by_number = corrects and all(name.isdecimal() and int(name) for name in names)
-        if typical.any() or not by_number:
+        if by_number and not typical.any():
+            votes = [{str(usage + 1): 1.0} for usage in range(found.max() + 1)]
+        else:
+            # Examples of one name, within the only usage, may show a usage that was missed.
+            may_be_new = len(names) == 1 and not found.any() and wanted != 1 and not typical.any()
             voters = typical if typical.any() else labelled
-            votes = pd.Series(trust[voters]).groupby([found[voters], labels[voters]]).sum()
-            # Examples of one name, within the only usage, may show one that was missed.
-            is_new = len(names) == len(named) == 1 and wanted != 1 and not typical.any()
-            votes = votes[:0] if is_new and _stand_apart(points, labelled) else votes
-            free = (str(number) for number in count(len(names) + 1) if str(number) not in names)
-            spare = list(islice(free, max((wanted or 2) - len(names), 0)))
-            named = [votes[n].to_dict() if n in votes.index else {} for n in range(len(named))]
-            for unnamed, number in zip((each for each in named if not each), cycle(spare)):
-                unnamed[number] = 1.0
-        names = sorted({*names, *(name for each in named for name in each)})
-        table = np.array([[each.get(name, 0) for name in names] for each in named])
+            voters = voters & (not (may_be_new and _stand_apart(points, labelled)))
+            votes = _votes(labels, found, trust, voters)
+            _number_unnamed(votes, names, wanted or 2)
+
+        names = sorted({*names, *(name for each in votes for name in each)})
+        table = np.array([[each.get(name, 0) for name in names] for each in votes])
         shares = (table / table.sum(axis=1, keepdims=True).clip(1e-12))[found]
         weights = trust * shares.any(axis=1) * ~labelled
-        together = _UNLABELLED_WEIGHT * (2 if by_number or typical.any() else 1)
+        together = _ACCEPTED_WEIGHT if by_number or typical.any() else _UNLABELLED_WEIGHT
         weights *= together / max(weights.sum(), together)
         shares[labelled] = labels[labelled, None] == np.array(names, object)
         weights[labelled] = np.where(typical[labelled], _TYPICAL_WEIGHT, 1)
         return cls(names, shares, weights)
+
+
+def _votes(labels: np.ndarray, found: Ints, trust: Floats, voters: Bools) -> list[dict[str, float]]:
+    """For each found usage, add up the trust of its voters under each name."""
+    sums = pd.Series(trust[voters]).groupby([found[voters], labels[voters]]).sum()
+    return [
+        sums[usage].to_dict() if usage in sums.index else {} for usage in range(found.max() + 1)
+    ]
+
+
+def _number_unnamed(votes: list[dict[str, float]], names: list[str], wanted: int) -> None:
+    """Give numbers to the usages that have no votes, if there are fewer names than are wanted.
+
+    Otherwise their lines get no label, and the fit divides them among the named usages.
+    """
+    free = (str(number) for number in count(len(names) + 1) if str(number) not in names)
+    spare = list(islice(free, max(wanted - len(names), 0)))
+    for unnamed, number in zip((each for each in votes if not each), cycle(spare)):
+        unnamed[number] = 1.0
 
 
 def _stand_apart(points: Floats, chosen: Bools) -> bool:

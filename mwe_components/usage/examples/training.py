@@ -82,7 +82,7 @@ def model_of(method: Method, trained: Sequence[Trained]) -> UsageModel:
 
 
 def _held_out_labels(learner: Learner) -> np.ndarray:
-    """Deal each usage's documents out among the folds, and label each fold from the others."""
+    """Divide each usage's documents evenly into folds, and label each fold from the others."""
     rows = learner.rows
     examples = rows[rows["usage"] != ""].drop_duplicates("document")
     turns = examples.groupby("usage").cumcount() % _FOLDS

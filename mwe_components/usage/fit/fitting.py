@@ -1,4 +1,4 @@
-"""Where EM starts, and how far it runs."""
+"""The starting points of EM, and when it stops."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ def refine(observed: Observations, usages: Ints, steps: int) -> Floats:
 def random_starts(
     observed: Observations, usages: int, restarts: int, random: np.random.Generator, *, exact: bool
 ) -> Floats:
-    """Start at random. Beyond the paper, also from a late usage and from the vectors' axes."""
+    """Draw random posteriors. Unless `exact`, bias some by date or by the vectors' main axes."""
     size, restarts = len(observed.weights), restarts if usages > 1 else 1
     starts = random.gamma(10 if exact else 3, size=(size, usages, restarts))
     starts /= starts.sum(axis=1, keepdims=True)

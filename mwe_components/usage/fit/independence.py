@@ -53,7 +53,7 @@ def originals(contexts: Contexts, priorities: Floats) -> Bools:
     """Keep one occurrence, the first by priority, of each set of copies or near copies.
 
     Near copies share most of their content words. The choice ignores dates, as the test requires.
-    Where all follow a few formulas, as in forms and logbooks, repeating is the norm and all count.
+    If nearly all lines follow a few formulas, as in a logbook, none is treated as a copy.
     """
     words = contexts.tokens["word"].map(fold)
     shape = len(contexts), len(words.values)

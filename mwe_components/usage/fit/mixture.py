@@ -22,7 +22,7 @@ _VECTOR_PRIOR = 2.0  # pseudo-occurrences at the overall mean
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    """What EM sees of one expression.
+    """One expression's occurrences, as EM reads them.
 
     Feature v belongs to the multinomial `bags[v]`, with an exponent and a pseudo-count. Period t
     takes its shares from every period u in proportion to `pooling[t, u] + overall`.
@@ -70,7 +70,7 @@ class Mixture:
 
     @classmethod
     def maximise(cls, observed: Observations, posteriors: Floats) -> "Mixture":
-        """The M step. A period that nothing informs gets the overall shares."""
+        """The M step. A period with no data in or near it gets the overall shares."""
         mass = posteriors * observed.weights[:, None, None]
         totals = mass.sum(axis=0)
         shares = _times(observed.pooling, _times(observed.by_period, mass))

@@ -1,4 +1,4 @@
-"""From a sample's features to what EM sees."""
+"""Turning a sample's features into the arrays that EM reads."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,8 +18,8 @@ from .sample import Sample
 
 _DIMENSIONS = 12
 _REPEATS = 0.7  # k occurrences in one document weigh k ** (1 − this)
-_MEMORY = 1.5  # periods, over which the prior's trust in a neighbour falls by e
-_REACH = 30  # periods, beyond which that trust is negligible
+_DECAY = 1.5  # a period at distance d weighs exp(−d / this) in the prior
+_REACH = 30  # periods, beyond which that weight is negligible
 _TOPIC_DAMPING = 1 / 3
 _MOST_TESTED = 2000
 _NEGLIGIBLE = 1e-3
@@ -69,7 +69,7 @@ class PreparedSample:
         weights = given * scale * _repeat_weights(documents, independent)
         fitting, pooling = given, sparse.eye_array(periods.count + 1, format="csr")
         if not exact:
-            # Early periods are often thin, yet they alone show what the old usage was like.
+            # Give thin periods more weight: they are often the only evidence of the old usage.
             fitting = weights / np.sqrt(np.maximum(np.bincount(when, weights), 3))[when]
             fitting *= weights.sum() / fitting.sum()
             pooling = _pooling(np.unique(when[when < periods.count]), periods.count)
@@ -129,7 +129,7 @@ def _pooling(attested: Ints, count: int) -> sparse.csr_array:
     gaps, sources = np.meshgrid(np.arange(-_REACH, _REACH + 1), attested)
     inside = (sources + gaps >= 0) & (sources + gaps < count)
     places = [np.append(each[inside], count) for each in (sources + gaps, sources)]
-    weights = np.append(np.exp(-np.abs(gaps[inside]) / _MEMORY), 1)
+    weights = np.append(np.exp(-np.abs(gaps[inside]) / _DECAY), 1)
     return sparse.csr_array((weights, places), (count + 1, count + 1))
 
 
@@ -142,7 +142,7 @@ def _repeat_weights(documents: Ints, counted: Bools) -> Floats:
 def _independent(sample: Sample, counted: Bools, periods: Periods) -> tuple[Bools, Ints]:
     """Tell which occurrences are neither headings nor copies, and list those that are tested.
 
-    In a table of counts, such as n-grams by year, rows that are alike are no copies.
+    Equal rows of a table of counts, such as n-grams by year, are not copies.
     """
     rows = sample.rows
     independent, priorities = counted & ~rows["heading"].to_numpy(bool), rows["priority"].to_numpy()

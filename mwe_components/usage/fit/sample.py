@@ -88,7 +88,7 @@ class Sampler:
     def draw(
         self, corpus: Corpus, workers: Workers, mentions: list[Mentions] | None = None
     ) -> Sample:
-        """Read the corpus once. Add to `mentions` what each shard says about frequency."""
+        """Read the corpus once. Append each shard's counts by document to `mentions`."""
         parts: list[Sample] = []
         for part, counted in workers.map(self._from_shard, corpus.shards, "Finding targets"):
             parts.append(part)
@@ -127,7 +127,7 @@ class Sampler:
                 "typical": False,
             }
         )
-        # A document's later occurrences wait until every other document has had its turn.
+        # Every document's first occurrence comes before any document's second.
         ranks = rows.groupby([matches.expressions.codes, documents]).cumcount()
         salt = pd.util.hash_array(starts + (self.method.settings.seed << 32) % 2**63)
         draws = pd.util.hash_array(rows["document"].to_numpy() ^ salt) / 2.0**64
@@ -145,7 +145,7 @@ class Sampler:
         return Sample(rows.iloc[kept], contexts, totals), Mentions.of(matches)
 
     def _drawn(self, rows: pd.DataFrame) -> Bools:
-        """Choose rows. What one shard drops, the whole corpus would drop too."""
+        """Choose rows. A row that its shard drops would not be chosen from the corpus either."""
         settings, size = self.method.settings, self.method.model.sample_size
         expressions, priorities = pd.factorize(rows["expression"])[0], rows["priority"].to_numpy()
         series = rows.groupby(["expression", "group"], sort=False).ngroup().to_numpy()

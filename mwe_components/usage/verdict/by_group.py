@@ -17,7 +17,7 @@ from .verdicts import Lines, Verdict, usage_name, with_change, without_change
 
 
 def within_groups(course: Course, ticks: Ints, weights: Floats, own: Bools, groups: Ints) -> Course:
-    """Keep those changes of a usage's course that a shift in the mix of groups does not explain."""
+    """Keep only the changes in a usage's course that are not due to a changing mix of groups."""
 
     def holds(later: Bools) -> bool:
         pooled = _difference(later, weights, own, np.zeros_like(groups))
@@ -38,8 +38,8 @@ def within_groups(course: Course, ticks: Ints, weights: Floats, own: Bools, grou
         course = replace(course, end=end if end is not None and holds(ticks > end) else None)
     if course.gap and not holds((ticks > course.gap[0]) & (ticks < course.gap[1])):
         course = replace(course, gap=None)
-    if course.turn is not None and not holds(ticks >= course.turn):
-        course = replace(course, turn=None)
+    if course.change_point is not None and not holds(ticks >= course.change_point):
+        course = replace(course, change_point=None)
     return course
 
 
@@ -82,7 +82,7 @@ def _largest_difference(counts: Floats, groups: Sequence[str], usages: Sequence[
     sizes = counts.sum(axis=1, keepdims=True)
     rest, rest_sizes = counts.sum(axis=0) - counts, sizes.sum() - sizes
     excess = counts / sizes.clip(1) - rest / rest_sizes.clip(1)
-    # Of two groups with two usages, the one that has a usage to itself is named.
+    # Prefer the group that has most of a usage's occurrences.
     scores = excess * np.sqrt(sizes * rest_sizes) * counts / counts.sum(axis=0).clip(1)
     group, usage = np.unravel_index(scores.argmax(), scores.shape)
     return (

@@ -28,7 +28,7 @@ from .criteria import STANDARD_ERRORS, TYPICAL_DISTANCE
 _SHUFFLES = 199
 _STRETCHES = 24  # of equally many documents, at whose ends a change may begin
 _COMMON_FORM = 10  # documents. Rarer forms are shuffled together
-_FEWEST_ALONE = 16  # documents, from which a group's own change counts
+_FEWEST_ALONE = 16  # documents that a group needs for its own effect to count
 _LEAST_SIZE = 1e-6
 _FEWEST_COUNTED = 10  # shuffles that reach the statistic. With fewer, the tail is extrapolated
 
@@ -136,12 +136,12 @@ def _test(
     pooled = _pooled(inside, outside)
     if pooled[0][:, 0].max() < _LEAST_SIZE:  # no stratum has two levels
         return Change()
-    # A range that runs to the end, or a single level, is where a new usage would be looked for.
+    # Power is estimated for the spans that run to the end, or for single groups.
     usual = (levels.ends == width - 1) | (levels.starts == 0).any()
     visible = _visible_share(pooled[0][usual, 0], pooled[1][usual, 0], min_effect)
     if not clusters.shape[1]:
         return Change(0.0, 1.0, visible)
-    # What remains after each stratum's own shares is free of the mix of strata.
+    # Subtract each stratum's expected counts, so that a changing mix of strata has no effect.
     residuals = counts.copy()
     residuals[:, 1:] -= counts[:, :1] * (totals[:, -1, 1:] / totals[:, -1, :1])[strata]
     orders = _shuffled(levels.of, forms, strata, random)
@@ -250,7 +250,7 @@ def _p_value(observed: float, shuffled: Floats) -> float:
 
 
 def _visible_share(inside: Floats, outside: Floats, min_effect: float) -> float:
-    """Find the least share that would reach `min_effect` in the most even of these divisions."""
+    """Find the smallest share at which a new usage would reach `min_effect`, at the best cut."""
     best = (inside * outside / (inside + outside).clip(_LEAST_SIZE)).argmax()
     shares = np.arange(1, 101) / 100
     differences = _least_difference(shares, inside[best], 0 * shares, outside[best])

@@ -21,7 +21,7 @@ def candidate_clusters(points: Floats, weights: Floats, random: np.random.Genera
 def distances(points: Floats, weights: Floats, clusters: Bools) -> Floats:
     """Estimate the squared distance between the mean of each cluster and that of the rest.
 
-    No point is paired with itself, which would make small clusters look distant.
+    The estimate is unbiased: pairing a point with itself would make small clusters look distant.
     """
     own_products = weights**2 * (points**2).sum(axis=1)
     sums, sizes, within = [], [], 0.0

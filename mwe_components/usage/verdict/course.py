@@ -23,15 +23,15 @@ class Course:
 
     `onset` is None for a usage that is there from the start, and `end` for one that lasts.
     `onset_range` holds the earliest and the latest onset that fit nearly as well. `gap` holds the
-    last tick before, and the first after, a time in which the usage was gone. `turn` is the first
-    tick after the largest change in share, or None if there is only one date.
+    last tick before, and the first after, a time in which the usage was gone. `change_point` is the
+    first tick after the largest change in share, or None if there is only one date.
     """
 
     onset: int | None = None
     onset_range: tuple[int, int] | None = None
     end: int | None = None
     gap: tuple[int, int] | None = None
-    turn: int | None = None
+    change_point: int | None = None
 
 
 def course_of(ticks: Ints, weights: Floats, own: Bools) -> Course:
@@ -49,7 +49,7 @@ def course_of(ticks: Ints, weights: Floats, own: Bools) -> Course:
     first = 0 if onset is None else onset[1]
     stop = len(ticks) - (0 if end is None else end[1])
     during = slice(first, stop)
-    course = Course(turn=int(ticks[_best_cut(hits, sizes)]))
+    course = Course(change_point=int(ticks[_best_cut(hits, sizes)]))
     if onset is not None and _rises(hits, sizes, slice(first), during, LEAST_SUPPORT):
         low, likeliest, high = ticks[list(onset)].tolist()
         course = replace(course, onset=likeliest, onset_range=(low, high))
@@ -69,7 +69,7 @@ def _gap(hits: Floats, sizes: Floats) -> tuple[int, int] | None:
     left, back = established[longest : longest + 2].tolist()
     away, sides = slice(left + 1, back), (slice(left + 1), slice(back, None))
     gone = _are_strays(hits[away].sum(), sizes[away].sum(), hits.sum())
-    # The gap may lie anywhere, so it needs twice the support of a change at one date.
+    # A gap has two free ends, so it needs twice the support of a change at one date.
     clear = all(_rises(hits, sizes, away, side, 2 * LEAST_SUPPORT) for side in sides)
     return (left, back) if gone and clear else None
 
@@ -118,7 +118,7 @@ def _onset(hits: Floats, sizes: Floats) -> tuple[int, int, int] | None:
 
 
 def _are_strays(early: float, among: float, total: float) -> bool:
-    """Strays are few among the early lines, or nearly so and also few among the usage's own."""
+    """Tell whether a usage's `early` lines, `among` so many, are too few to count as use."""
     allowed = STRAY_SHARE * among
     return bool(early <= max(allowed, min(allowed + np.sqrt(allowed), MOST_STRAYS * total)))
 
@@ -151,7 +151,7 @@ def _peak_share(hits: Floats, sizes: Floats) -> float:
 
 def _likeliest_states(gains: Floats) -> Bools:
     """Run Viterbi's algorithm, given how much better the established state fits each date."""
-    leads, lead = [], 0.0  # of the best path that ends established, over the best that does not
+    leads, lead = [], 0.0  # log likelihood of the best path to established, less to absent
     for gain in gains.tolist():
         leads.append(lead := min(max(lead, -LEAST_SUPPORT), LEAST_SUPPORT) + gain)
     states, state = [], lead > 0

@@ -6,7 +6,7 @@ import pandas as pd
 from ...diagnostics.idiomaticity import LESS, MORE
 
 _LEAST_DOCUMENTS = 5
-_CLEAR = 0.2  # how far from one half each usage's mean probability must be
+_MARGIN = 0.2  # how far from one half each usage's mean probability must be
 
 
 def idiomatic_change(lines: pd.DataFrame, usage: str, onset: str) -> str | None:
@@ -23,7 +23,7 @@ def idiomatic_change(lines: pd.DataFrame, usage: str, onset: str) -> str | None:
         lines[lines["usage"] == each].groupby("document")["chance"].mean() - 0.5
         for each in (usage, early.mode()[0])
     )
-    is_clear = min(abs(new.mean()), abs(old.mean())) >= _CLEAR and new.mean() * old.mean() < 0
+    is_clear = min(abs(new.mean()), abs(old.mean())) >= _MARGIN and new.mean() * old.mean() < 0
     if not is_clear or min(len(new), len(old)) < _LEAST_DOCUMENTS:
         return None
     return MORE if new.mean() > 0 else LESS

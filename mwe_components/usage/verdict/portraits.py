@@ -1,4 +1,4 @@
-"""What each usage looks like on the page: its usual phrase, and its part in the sentence."""
+"""Describing each usage for the report: its usual phrase, and its syntactic role."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -11,9 +11,9 @@ from ...matching.lexicon import CONTENT, EDGE
 from ..context.contexts import Contexts
 from ..features import ROLES, Syntax
 
-_MOSTLY = 0.6  # of a usage's lines
-_ELSEWHERE = 0.25  # of the other lines, which may have the same longer phrase
-_ARTICLE = 0.8  # of a function word's uses, in which a content word follows
+_MAJORITY = 0.6  # of a usage's lines
+_MOST_ELSEWHERE = 0.25  # of the other lines, which may have the same longer phrase
+_ARTICLE_SHARE = 0.8  # of a function word's uses, in which a content word follows
 _LONGEST_EXTENSION = 3  # words on each side
 
 
@@ -39,7 +39,7 @@ def portrait(
         return Portrait(phrase)
     total = max(own.sum(), 1e-9)
     shares = np.bincount(syntax.role, own, len(ROLES)) / total
-    role = ROLES[shares.argmax()] if shares.max() >= _MOSTLY else None
+    role = ROLES[shares.argmax()] if shares.max() >= _MAJORITY else None
     return Portrait(phrase, role, float(own @ syntax.unit / total))
 
 
@@ -49,7 +49,7 @@ def _phrase(contexts: Contexts, words: Column, own: Floats, others: Floats) -> s
     codes = np.where(contexts.classes.isin({EDGE}), -1, words.codes)
     agreeing, after = _grow(contexts, codes, own, np.ones(len(contexts), bool), 1)
     agreeing, before = _grow(contexts, codes, own, agreeing, -1)
-    if others[agreeing].sum() >= _ELSEWHERE * others.sum():
+    if others[agreeing].sum() >= _MOST_ELSEWHERE * others.sum():
         agreeing, before, after = np.ones(len(contexts), bool), 0, 0
 
     written, glue = contexts.tokens["word"].to_list(), contexts.tokens["glue"].to_list()
@@ -78,9 +78,9 @@ def _grow(
         sharing = present & (
             codes[outer] == np.bincount(codes[outer[present]], own[present], 1).argmax()
         )
-        if not sharing.any() or own[sharing].sum() < _MOSTLY * own.sum():
+        if not sharing.any() or own[sharing].sum() < _MAJORITY * own.sum():
             break
         leading = own[sharing & is_content.take(outer + 1, mode="clip")].sum()
-        if is_content[outer[sharing.argmax()]] or leading < _ARTICLE * own[sharing].sum():
+        if is_content[outer[sharing.argmax()]] or leading < _ARTICLE_SHARE * own[sharing].sum():
             agreeing, grown = sharing, distance
     return agreeing, grown

@@ -68,7 +68,7 @@ class Lines:
 def without_change(
     change: Change, moved: bool, settings: TraceSettings, blind_spot: str
 ) -> Verdict:
-    """Tell a stable expression from one of which too little is known."""
+    """Choose between `stable` and `insufficient`."""
     significant, min_effect = change.p_value <= settings.false_discovery_rate, settings.min_effect
     if np.isnan(change.effect):
         return Verdict(INSUFFICIENT, "There are no independent occurrences at two dates.")
@@ -78,21 +78,23 @@ def without_change(
             "A usage may have changed, but chance or inflection could explain it.",
         )
     if significant and change.effect >= NEAR_MISS * min_effect:
-        return Verdict(INSUFFICIENT, "The contexts moved nearly enough for a change of usage.")
+        return Verdict(INSUFFICIENT, "The contexts changed, but slightly too little to count.")
     if change.visible_share > STABLE_SHARE:
         reason = "There are too few independent occurrences, early or late, to rule a change out."
         return Verdict(INSUFFICIENT, reason)
     if blind_spot and moved:
         return Verdict(INSUFFICIENT, f"The contexts changed. {blind_spot}")
     if blind_spot:
-        return Verdict(STABLE, "Nothing that this method sees points to a change of usage.")
-    seen = "The contexts drifted, but too little for" if significant else "Nothing points to"
-    power = f"A distinct new usage would have shown from a share of {change.visible_share:.0%}."
-    return Verdict(STABLE, f"{seen} a change of usage. {power}")
+        return Verdict(STABLE, "This method found no sign of a change of usage.")
+    finding = "The contexts drifted, but too little for" if significant else "Nothing points to"
+    power = (
+        f"A distinct new usage with a share of {change.visible_share:.0%} would have been found."
+    )
+    return Verdict(STABLE, f"{finding} a change of usage. {power}")
 
 
 def with_change(lines: Lines, courses: Mapping[str, Course]) -> Verdict:
-    """Name the largest onset or end, with all in the reason, or else the largest rise."""
+    """Give the verdict of the largest onset or end, or else `shifted`. The reason lists all."""
     changes = [
         *(
             _emerged(lines, usage, each)
@@ -105,7 +107,11 @@ def with_change(lines: Lines, courses: Mapping[str, Course]) -> Verdict:
     changes.sort(key=attrgetter("size"), reverse=True)
     if changes:
         return replace(changes[0], reason=" ".join(each.reason for each in changes))
-    shifts = [_shifted(lines, u, each.turn) for u, each in courses.items() if each.turn is not None]
+    shifts = [
+        _shifted(lines, u, each.change_point)
+        for u, each in courses.items()
+        if each.change_point is not None
+    ]
     rises = [each for each in shifts if each.share_after > each.share_before > 0]
     reason = "The contexts changed, but none of the fitted usages shows it. Try other --usages."
     return max(rises, key=attrgetter("size"), default=Verdict(INSUFFICIENT, reason))
@@ -167,10 +173,10 @@ def _returned(lines: Lines, usage: str, course: Course) -> Verdict:
     return replace(verdict, onset=onset, onset_low=onset, onset_high=onset)
 
 
-def _shifted(lines: Lines, usage: str, turn: int) -> Verdict:
-    before = lines.ticks < turn
+def _shifted(lines: Lines, usage: str, change_point: int) -> Verdict:
+    before = lines.ticks < change_point
     reason = (
         f"{usage_name(usage)} has {lines.tally(usage, before)} before "
-        f"{lines.periods.date_of(turn)}, and {lines.tally(usage, ~before)} from then on."
+        f"{lines.periods.date_of(change_point)}, and {lines.tally(usage, ~before)} from then on."
     )
     return _compared(SHIFTED, reason, lines, usage, before, ~before)

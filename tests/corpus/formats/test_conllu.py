@@ -1,7 +1,7 @@
 import pytest
 
 import mwe_components as mwe
-from mwe_components.corpus.formats import token_lines
+from mwe_components.corpus.formats.annotated import token_lines
 
 TREEBANK = """\
 # newdoc id = first

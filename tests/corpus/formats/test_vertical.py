@@ -1,7 +1,7 @@
 import pytest
 
 import mwe_components as mwe
-from mwe_components.corpus.formats import token_lines, vertical_columns
+from mwe_components.corpus.formats.annotated import token_lines, vertical_columns
 
 CWB = """\
 <?xml version="1.0"?>

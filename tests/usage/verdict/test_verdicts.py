@@ -130,7 +130,7 @@ def test_stable_needs_enough_data_and_no_near_miss(history, emerging):
     few = verdict(history(lambda _: 0, range(1900, 1925), each=1))
     assert (few.verdict, "too few" in few.reason) == ("insufficient", True)
     near = verdict(emerging, min_effect=1.1 * verdict(emerging).effect)
-    assert (near.verdict, "nearly" in near.reason) == ("insufficient", True)
+    assert (near.verdict, "slightly too little" in near.reason) == ("insufficient", True)
     assert near.p_value < 1e-6
 
 

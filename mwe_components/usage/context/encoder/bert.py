@@ -54,7 +54,7 @@ class Bert:
             self._positions = self._positions[config.get("pad_token_id", 1) + 1 :]
         if (types := "embeddings.token_type_embeddings.weight") in weights.keys:
             self._positions = self._positions + weights[types][0]
-        # Tells the same weights under any name, such as a copy in a folder.
+        # Identifies the weights under any name, such as that of a copy in a folder.
         self.fingerprint = f"{zlib.crc32(self._positions.tobytes()):08x}"
         graph = _Graph(weights, config, quantised=not gpu_providers())
         self._session = start_session(graph.build(layer))

@@ -107,7 +107,7 @@ class Encoder:
     def _projection(self) -> tuple[Floats, Floats]:
         """A centre, and a matrix that was fitted for this encoder or else a scale per dimension.
 
-        A few dimensions would outweigh all others. Random pieces show which, in any language.
+        Without scaling, a few dimensions would dominate. Random word pieces give their spread.
         """
         if fitted := self._fitted(PROJECTIONS):
             return fitted["centre"].astype(float), fitted["matrix"].astype(float)

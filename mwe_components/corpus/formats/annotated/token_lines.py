@@ -5,11 +5,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from ...annotations import Document
-from ..files import limits
-from ..tokenize.batches import SHARD_CHARACTERS, Batch, grouped
+from ....annotations import Document
+from ...files import limits
+from ...tokenize.batches import SHARD_CHARACTERS, Batch, grouped
+from ..rows import Entry
 from .blocks import Block, Layout
-from .rows import Entry
 
 _CHUNK_CHARACTERS = 4_000_000
 

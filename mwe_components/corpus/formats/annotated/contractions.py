@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import ranges, run_starts
-from ...matching.column import Column
-from ...matching.tokens import Tokens
+from ....arrays import ranges, run_starts
+from ....matching.column import Column
+from ....matching.tokens import Tokens
 
 
 class Contraction(NamedTuple):

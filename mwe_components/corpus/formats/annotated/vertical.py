@@ -12,14 +12,14 @@ from xml.sax.saxutils import unescape
 import numpy as np
 import pyarrow.compute as pc
 
-from ...arrays import Bools
-from ...arrays.arrow import flags
-from ...matching.tokens import Tokens
-from ...settings import CorpusSettings
-from ..files.cells import column_key
-from ..files.opening import open_text
+from ....arrays import Bools
+from ....arrays.arrow import flags
+from ....matching.tokens import Tokens
+from ....settings import CorpusSettings
+from ...files.cells import column_key
+from ...files.opening import open_text
+from ..rows import Entry, date_fields, id_fields
 from .blocks import Block, Layout
-from .rows import Entry, date_fields, id_fields
 from .tag_sets import universal_tag
 from .token_lines import chunks_of, split_documents
 from .vertical_columns import columns_of
@@ -96,7 +96,7 @@ class _Heads:
         return next((name for name in fields if column_key(name) in self._ids), None)
 
     def _inherited(self, own: Mapping[str, str]) -> dict[str, str]:
-        """Give the fields of the element around. Its `date` must not hide an own `year`."""
+        """Return the enclosing element's fields. Its `date` must not hide this one's `year`."""
         hidden = {"date"} if "year" in map(column_key, own) else set()
         return {k: v for k, v in self._open[-1][1].items() if column_key(k) not in hidden}
 

@@ -9,9 +9,9 @@ from statistics import mode
 
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 
-from ...errors import MweError
-from ...matching.lexicon import lemmatizer
-from ...matching.spelling import fold
+from ....errors import MweError
+from ....matching.lexicon import lemmatizer
+from ....matching.spelling import fold
 from .tag_sets import tag_set_of
 
 logger = logging.getLogger(__name__)

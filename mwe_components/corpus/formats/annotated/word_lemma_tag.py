@@ -6,10 +6,10 @@ from itertools import chain, takewhile
 from pathlib import Path
 from statistics import mode
 
-from ...settings import CorpusSettings
-from ..files.opening import open_text
+from ....settings import CorpusSettings
+from ...files.opening import open_text
+from ..rows import Entry
 from .blocks import Layout
-from .rows import Entry
 from .tag_sets import tag_set_of
 from .token_lines import chunks_of, split_documents
 from .vertical import parse_vertical

@@ -10,16 +10,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...arrays import Bools
-from ...arrays.arrow import flags
-from ...errors import MweError
-from ...matching.tokens import Tokens
-from ...settings import CorpusSettings
-from ..files.cells import column_key
-from ..files.opening import open_text
+from ....arrays import Bools
+from ....arrays.arrow import flags
+from ....errors import MweError
+from ....matching.tokens import Tokens
+from ....settings import CorpusSettings
+from ...files.cells import column_key
+from ...files.opening import open_text
+from ..rows import Entry, date_fields
 from .blocks import Block, Layout, Rows
 from .contractions import Contraction, contracted
-from .rows import Entry, date_fields
 from .token_lines import chunks_of, split_documents
 
 _STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")

@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 from spacy.morphology import Morphology
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 
-from ...arrays import Bools, Ints, bounds_of, ranges
-from ...arrays.arrow import bytes_of, strings_of
-from ...errors import MweError
-from ...matching.column import Column
-from ...matching.tokens import Tokens
-from ..tokenize.batches import Batch
+from ....arrays import Bools, Ints, bounds_of, ranges
+from ....arrays.arrow import bytes_of, strings_of
+from ....errors import MweError
+from ....matching.column import Column
+from ....matching.tokens import Tokens
+from ...tokenize.batches import Batch
 
 _ATTRIBUTES = {"LEMMA": "LEMMA", "UPOS": "POS", "XPOS": "TAG", "FEATS": "MORPH"}
 

@@ -1,0 +1,1 @@
+"""Formats that have a token on each line, with its annotation."""
