@@ -143,8 +143,9 @@ def _emerged(lines: Lines, usage: str, course: Course) -> Verdict:
     low, high = course.onset_range
     if strays := lines.count(usage, ticks < low):
         first = date_of(ticks[lines.usages == usage][0])
-        which = "One from {1} is" if strays == 1 else "Those before {0} go back to {1}, but are"
-        reason += f" {which.format(date_of(low), first)} too isolated or repetitive to date it."
+        early = f"Its lines before {date_of(low)}, the first from {first}, are"
+        early = f"Its one line from {first} is" if strays == 1 else early
+        reason += f" {early} too isolated or repetitive to count as the onset."
     verdict = _compared(EMERGED, reason, lines, usage, before, after)
     verdict = replace(verdict, size=ONSET_FIRST * verdict.size)
     return replace(verdict, onset=onset, onset_low=date_of(low), onset_high=date_of(high))
