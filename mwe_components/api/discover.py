@@ -4,7 +4,7 @@ from typing import Unpack
 
 from ..corpus.inputs import Source
 from ..corpus.store.writing import as_corpus
-from ..discovery.candidates import check_order, rank
+from ..discovery.candidates import check_order, rank, workers_beside
 from ..discovery.examples import find_examples
 from ..discovery.lexicon import lexicon_for, read_lexicon
 from ..discovery.measures import Resources
@@ -57,5 +57,6 @@ def discover(source: Source, **keywords: Unpack[DiscoverOptions]) -> Discovery:
         resources = Resources(thesaurus, lexicon_for(lexicon.lexicon, entries, corpus.lang))
         tables, notes = rank(corpus, plan, resources, settings, workers, vectors, groups.by)
         record = provenance(corpus, reading, extras, lexicon, groups, settings) | notes
+        workers = workers_beside(tables["candidates"], workers)
         examples = find_examples(corpus, plan, tables["candidates"], workers)
         return Discovery(**tables, examples=examples, record=record)

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..discovery.candidates import workers_beside
 from ..errors import MweError
 from ..output.records import amend, check_output, staged
 from ..output.staging import checksums
@@ -100,6 +101,7 @@ def report_results(
     if discovery is not None:
         tables |= discovery.tables
         records["discover"] = discovery.record
+        workers = workers_beside(discovery.candidates, workers)
     notes, drawn = row_limit_notes(tables), wanted[:figures]
     if len(drawn) < len(wanted):
         notes.append(

@@ -35,6 +35,7 @@ DESCRIPTIONS = ("dispersion", "fragment", "adjacent", *SHARES, "debris", "foreig
 SCORES = ("score", *SUMS, *MEASURES, "m_b", "m_s", "m_z", "m_ze", "fixedness", *DESCRIPTIONS)
 # Each diagnostic, and the sign that makes more of it more idiomatic.
 DIAGNOSTICS = {"compositionality": -1, "semantic_incongruence": 1}
+_HUGE = 4_000_000  # candidates, which take over a gigabyte
 EXPLAINED = 10_000  # candidates of each pattern
 _TEXT = ("expression", "pattern", "form", "rivals", "variants", "variant_of")
 _COLUMNS = ("expression", "pattern", "length", *SCORES, "rivals")
@@ -71,23 +72,32 @@ def rank(
     patterns, keys, reasons, coverage = [], [], [], Coverage()
     with TemporaryDirectory(prefix="mwe-") as scratch:
         for each in measure(corpus, plan, resources, settings, workers, over_time=dated, by=by):
+            if corpus.is_large:
+                each = replace(
+                    each, columns=DiskColumns(Path(scratch, str(len(lists))), each.columns)
+                )
+                corpus.free_memory(workers)
+            lists.append(each.columns)
             if each.trending is not None:
                 trends.add(each, each.trending)
             reasons.append(_reasons(each))
             if by is not None:
                 keys.append(key_rows(each))
-            folder = Path(scratch, str(len(lists)))
-            lists.append(DiskColumns(folder, each.columns) if corpus.is_large else each.columns)
             patterns.append(each.counts.pattern)
             coverage += each.coverage
             del each  # its tables are large, and the next count would start beside them
             corpus.free_memory(workers)
+        tables = {"trends": trends.finish(), "keyness": keyness_table(keys)}
+        tables["reasons"], tested = _best_reasons(reasons), trends.tested
+        del trends, keys
         if vectors is not None and lists:
             values = compositionality(lists, corpus, plan.pairs, Space.of(vectors), workers)
             for columns, column in zip(lists, values, strict=True):
                 columns["compositionality"] = column
-            corpus.free_memory(workers)
-        table = _ordered(lists, [*_COLUMNS, *(DIAGNOSTICS if vectors else ())], settings.rank_by)
+        corpus.free_memory(workers)
+        names = [*_COLUMNS, *(DIAGNOSTICS if vectors else ())]
+        tables["candidates"] = _ordered(lists, names, settings.rank_by)
+    corpus.free_memory(workers)
     for absent in sorted({*settings.patterns} - {*patterns}):
         logger.warning(f"The pattern {absent} does not occur in the corpus.")
     covered = None if thesaurus is None else coverage.record(thesaurus.name, corpus.lang)
@@ -95,10 +105,14 @@ def rank(
         "patterns": list(dict.fromkeys(patterns)),
         "thesaurus": covered,
         "lexicon": resources.lexicon and resources.lexicon.name,
-        "trends_tested": trends.tested if dated else None,
+        "trends_tested": tested if dated else None,
     }
-    tables = {"candidates": table, "trends": trends.finish(), "keyness": keyness_table(keys)}
-    return tables | {"reasons": _best_reasons(reasons)}, notes | {"explained": True}
+    return tables, notes | {"explained": True}
+
+
+def workers_beside(candidates: pd.DataFrame, workers: Workers) -> Workers:
+    """Choose the workers for a short step. Beside a huge table, there is no room for processes."""
+    return Workers(jobs=1) if len(candidates) > _HUGE else workers
 
 
 def _reasons(measured: Measured) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Counting a corpus's candidates, and gathering all the evidence on each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -63,7 +63,7 @@ class Measured:
 
     streams: Streams
     counts: Counts
-    columns: dict[str, Any]
+    columns: MutableMapping[str, Any]
     terms: dict[str, Floats]
     coverage: Coverage
     lemma_names: pa.Array
@@ -95,7 +95,7 @@ def measure(
         streams = Streams.of(list(workers.map(scan, tasks, "Reading shards")), corpus)
         if streams.groups is not None:
             check_groups(by, streams.groups.names)
-        measurer = _Measurer(streams, plan, resources, settings, workers)
+        measurer = _Measurer(corpus, streams, plan, resources, settings, workers)
         if plan.ngrams:
             lengths = settings.max_length, settings.min_count
             yield from map(measurer, count_ngrams(streams, measurer.lemmas, *lengths, workers))
@@ -112,6 +112,7 @@ def _scan(
 
 @dataclass
 class _Measurer:
+    corpus: Corpus
     streams: Streams
     plan: Plan
     resources: Resources
@@ -129,6 +130,8 @@ class _Measurer:
 
     def __call__(self, counts: Counts) -> Measured:
         """Score a list. That mostly keeps one core busy, so its trends are tested meanwhile."""
+        self.trend_test.prepare(counts)  # not in the thread, which would start workers of its own
+        self.corpus.free_memory(self.workers)
         with ThreadPoolExecutor(1) as background:
             trending = background.submit(self.trend_test, counts)
             return replace(self._score(counts), trending=trending.result())

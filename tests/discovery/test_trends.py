@@ -1,12 +1,14 @@
 """The table of trends, from text."""
 
 import random
+import threading
 
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
 import mwe_components as mwe
+from mwe_components.parallel.workers import Workers
 
 YEARS = range(1900, 2000)
 
@@ -146,3 +148,32 @@ def test_a_word_that_replaced_another_in_several_expressions_needs_no_thesaurus(
     rows = dated(lambda year: [f"{'GNP' if year < 1950 else 'output'} {noun}" for noun in nouns])
     replaces = discovered(rows, thesaurus="none").trends.set_index("expression")["replaces"]
     assert replaces.dropna().to_dict() == {f"output {noun}": f"GNP {noun}" for noun in nouns}
+
+
+def test_the_limits_that_save_memory_change_no_table(dated, discovered, small_shards, monkeypatch):
+    nouns = ["growth", "forecast", "figure"]
+    rows = dated(lambda year: [f"{'GNP' if year < 1950 else 'output'} {noun}" for noun in nouns])
+    usual = discovered(rows)
+    assert set(usual.trends["replaces"].dropna()) == {f"GNP {noun}" for noun in nouns}
+    for limit in (
+        "corpus.store.corpus._LARGE",
+        "discovery.candidates._HUGE",
+        "discovery.counting.survey._FORMS_BEFORE_ADDING",
+        "discovery.trends.replacement._BATCH",
+    ):
+        monkeypatch.setattr(f"mwe_components.{limit}", 1)
+    for name, table in discovered(rows).tables.items():
+        assert_frame_equal(table, usual.tables[name])
+
+
+def test_only_the_calling_thread_uses_the_workers(dated, discovered, monkeypatch):
+    """Another thread would get a pool of processes of its own."""
+    threads, original = set(), Workers.map
+
+    def noted(*arguments):
+        threads.add(threading.current_thread())
+        return original(*arguments)
+
+    monkeypatch.setattr(Workers, "map", noted)
+    discovered(dated(lambda year: ["labour force" if year < 1950 else "labor force"] * 2))
+    assert threads == {threading.current_thread()}

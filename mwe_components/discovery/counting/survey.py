@@ -18,6 +18,8 @@ from .groups import GroupCounts
 from .streams import StreamFile, Streams
 from .written_forms import WrittenForms
 
+_FORMS_BEFORE_ADDING = 2_000_000  # bounds the memory, since shards repeat each other's forms
+
 
 @dataclass(frozen=True, eq=False)
 class ShardSurvey:
@@ -93,7 +95,7 @@ class ShardSurvey:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Survey:
     """Statistics of the occurrences of one list of candidates.
 
@@ -124,6 +126,8 @@ class Survey:
             by_group = part.by_group and part.by_group.plus(by_group)
             noted.append(part.noted)
             written.append(part.written)
+            if sum(map(len, written[1:])) > _FORMS_BEFORE_ADDING:
+                written = [WrittenForms.added(written)]
         rows, weights, *sides = map(np.concatenate, zip(*noted, strict=True))
         columns = len(streams.vocabulary) + 1
         count_side = partial(cross_count, rows, weights=weights, shape=(len(counts), columns))

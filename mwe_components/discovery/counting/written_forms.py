@@ -67,21 +67,34 @@ class WrittenForms:
         return cls(rows[chosen[samples]], joined, counts * 1.0)
 
     @classmethod
-    def commonest(cls, parts: Sequence["WrittenForms"], totals: Ints) -> "WrittenForms":
-        """Keep each candidate's commonest written form, if that is commoner than its plain form."""
+    def added(cls, parts: Sequence["WrittenForms"]) -> "WrittenForms":
+        """Add up the counts of several shards."""
         rows = np.concatenate([part.rows for part in parts])
         counts = np.concatenate([part.counts for part in parts])
-        plain = totals - np.bincount(rows, counts, len(totals))
-        kept = np.flatnonzero((2 * plain < totals)[rows])
-        coded = pa.concat_arrays([part.texts for part in parts]).take(kept).dictionary_encode()
+        coded = pa.concat_arrays([part.texts for part in parts]).dictionary_encode()
         width = max(len(coded.dictionary), 1)
-        kinds, keys = pd.factorize(rows[kept] * np.int64(width) + coded.indices.to_numpy())
-        (rows, texts), counts = np.divmod(keys, width), np.bincount(kinds, counts[kept])
-        alphabetical = pc.rank(coded.dictionary).to_numpy().astype(np.int64)
-        best = np.lexsort((-alphabetical[texts], -counts, rows))  # lower case wins a tie
-        best = best[run_starts(rows[best])]
-        best = best[counts[best] > plain[rows[best]]]
-        return cls(rows[best], coded.dictionary.take(texts[best]), counts[best])
+        kinds, keys = pd.factorize(rows * np.int64(width) + coded.indices.to_numpy())
+        rows, texts = np.divmod(keys, width)
+        return cls(rows, coded.dictionary.take(texts), np.bincount(kinds, counts).astype(float))
+
+    @classmethod
+    def commonest(cls, parts: Sequence["WrittenForms"], totals: Ints) -> "WrittenForms":
+        """Keep each candidate's commonest written form, if that is commoner than its plain form."""
+        plain = totals.astype(float)
+        for part in parts:
+            np.subtract.at(plain, part.rows, part.counts)
+        seldom_plain = 2 * plain < totals
+        forms = cls.added([part[np.flatnonzero(seldom_plain[part.rows])] for part in parts])
+        alphabetical = pc.rank(forms.texts).to_numpy().astype(np.int64)
+        best = np.lexsort((-alphabetical, -forms.counts, forms.rows))  # lower case wins a tie
+        forms = forms[best[run_starts(forms.rows[best])]]
+        return forms[np.flatnonzero(forms.counts > plain[forms.rows])]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, places: Ints) -> "WrittenForms":
+        return WrittenForms(self.rows[places], self.texts.take(places), self.counts[places])
 
     def over(self, plain: pa.Array) -> pa.Array:
         """Return a form for every candidate, given their plain ones."""

@@ -1,5 +1,7 @@
 """Finding the rival that fell as an expression rose (after Daniel and Last)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -14,6 +16,7 @@ _MOST_CORRELATION = -0.45  # between the two expressions' rates in the periods
 # How alike the two words' neighbours must be, if a thesaurus calls them synonyms and if not.
 _ALIKE_SYNONYMS, _ALIKE = 0.2, 0.5
 _RECURRING = 3  # expressions in which a word that is no listed synonym must have replaced the other
+_BATCH = 20_000  # rising expressions, whose rivals' rates are in memory at once
 _MOST_RIVALS = 30  # the commonest that fell, among those with the same other words
 
 
@@ -25,15 +28,19 @@ def replaced(
     `lemmas` has a row for each, and `rates` a column. Rivals differ in one word, by a synonym, or
     by a word that replaced it elsewhere too. One must fall while the other rises, by a like amount.
     """
-    new, old, slot = _differing_in_one_word(
-        lemmas, rose, fell[np.argsort(-rates[:, fell].sum(axis=0), kind="stable")]
-    )
     changes = (rates - rates.mean(axis=0)).T.astype(np.float32)
     sizes = np.linalg.norm(changes, axis=1)
-    gained, lost = sizes[new], sizes[old]
-    kept = np.minimum(gained, lost) >= _LEAST_SIZE * np.maximum(gained, lost)
-    kept &= np.einsum("ep,ep->e", changes[new], changes[old]) <= _MOST_CORRELATION * gained * lost
-    new, old, slot = new[kept], old[kept], slot[kept]
+
+    def opposite(pairs: Ints) -> Ints:
+        new, old, _ = pairs
+        gained, lost = sizes[new], sizes[old]
+        products = np.einsum("ep,ep->e", changes[new], changes[old])
+        kept = np.minimum(gained, lost) >= _LEAST_SIZE * np.maximum(gained, lost)
+        return pairs[:, kept & (products <= _MOST_CORRELATION * gained * lost)]
+
+    commonest_first = fell[np.argsort(-rates[:, fell].sum(axis=0), kind="stable")]
+    batches = _differing_in_one_word(lemmas, rose, commonest_first)
+    new, old, slot = np.hstack(list(map(opposite, batches)))
 
     words = np.stack([lemmas[new, slot], lemmas[old, slot]])
     swaps = pd.factorize(words[0] * np.int64(bigrams.shape[0]) + words[1])[0]
@@ -51,15 +58,13 @@ def replaced(
     return result
 
 
-def _differing_in_one_word(lemmas: Ints, rose: Ints, fell: Ints) -> Ints:
-    """Return three rows: an expression that rose, one that fell, and the slot where they differ."""
-    found = []
+def _differing_in_one_word(lemmas: Ints, rose: Ints, fell: Ints) -> Iterator[Ints]:
+    """Yield three rows: expressions that rose, ones that fell, and the slot where they differ."""
     for slot in range(lemmas.shape[1]):
         others = pd.DataFrame(np.delete(lemmas, slot, axis=1))
         frames = others.groupby(list(others)).ngroup().to_numpy()
-        falling = (
-            pd.DataFrame({"frame": frames[fell], "old": fell}).groupby("frame").head(_MOST_RIVALS)
-        )
-        pairs = pd.DataFrame({"frame": frames[rose], "new": rose}).merge(falling)
-        found.append(pairs[["new", "old"]].assign(slot=slot))
-    return pd.concat(found).to_numpy().T
+        falling = pd.DataFrame({"frame": frames[fell], "old": fell})
+        falling = falling.groupby("frame").head(_MOST_RIVALS)
+        for batch in np.array_split(rose, len(rose) // _BATCH + 1):
+            pairs = pd.DataFrame({"frame": frames[batch], "new": batch}).merge(falling)
+            yield pairs[["new", "old"]].assign(slot=slot).to_numpy().T

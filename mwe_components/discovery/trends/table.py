@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...arrays.arrow import among
 from ...arrays.significance import q_values
-from ...frequency.history import History
 from ...frequency.trends import (
     FALSE_DISCOVERY_RATE,
     NAMES,
@@ -57,7 +56,7 @@ class TrendTable:
         return table[COLUMNS].iloc[order].reset_index(drop=True)
 
     def _describe(self, measured: Measured, trending: Trending) -> pd.DataFrame:
-        rows, trends, history, _ = trending
+        rows, trends, counts, _ = trending
         columns, calendar, terms = measured.columns, measured.streams.calendar, measured.terms
         assert calendar is not None
         words = measured.counts.words[rows]
@@ -93,11 +92,11 @@ class TrendTable:
         table["commonest"] = ~by_count.duplicated(["entry", "trend"])
         size = np.minimum(abs(trends.log_ratio), _LARGEST_LOG_RATIO)
         table["notability"] = table["score"] + np.log(trends.support) / 2 + np.log(size.clip(1))
-        old = self._replaced(measured, rows, table, history)
+        old = self._replaced(measured, rows, table, counts)
         return table.assign(replaces=table["form"].array.take(old, allow_fill=True))
 
     def _replaced(
-        self, measured: Measured, rows: Ints, table: pd.DataFrame, history: History
+        self, measured: Measured, rows: Ints, table: pd.DataFrame, counts: Floats
     ) -> Ints:
         streams, names = measured.streams, measured.lemma_names
         assert streams.calendar is not None
@@ -108,7 +107,7 @@ class TrendTable:
         if table.empty:
             return rows
         words = streams.calendar.words
-        rates = history.counts[words > 0] / words[words > 0, None]
+        rates = counts[words > 0] / words[words > 0, None]
         eligible = ~table["loose"] & table["commonest"]
         rose, fell = (np.flatnonzero(eligible & (table["rose"] == up)) for up in (True, False))
         return replaced(measured.lemmas[rows], rates, rose, fell, *self._rivalry)

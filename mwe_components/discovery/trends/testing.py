@@ -19,11 +19,11 @@ _CHUNK = 2000  # candidates, whose arrays fit in a processor's cache
 
 
 class Trending(NamedTuple):
-    """The `rows` of one list that may have a trend, and how many rows were `tested`."""
+    """The `rows` of a list that may have a trend, their `counts` by period, and the rows tested."""
 
     rows: Ints
     trends: Trends
-    history: History
+    counts: Floats
     tested: int
 
 
@@ -35,25 +35,29 @@ class TrendTest:
     workers: Workers
     _respellings: Respellings | None = None
 
+    def prepare(self, counts: Counts) -> None:
+        """Find the respellings, if these are the bigrams. Only this step needs the workers."""
+        is_first = counts.pattern == NGRAM and self._respellings is None
+        if is_first and counts.survey.history is not None:
+            self._respellings = Respellings.of(self.streams, counts, self.workers)
+
     def __call__(self, counts: Counts) -> Trending | None:
-        """Test a list, if the corpus was counted over time."""
+        """Test a list, if the corpus was counted over time, and then drop its large history."""
         survey, calendar = counts.survey, self.streams.calendar
-        if survey.history is None or calendar is None:
+        history, survey.history = survey.history, None
+        if history is None or calendar is None:
             return None
-        testable = survey.history.documents.sum(axis=0) >= FEWEST_DOCUMENTS
-        if counts.pattern == NGRAM:
-            if self._respellings is None:
-                self._respellings = Respellings.of(self.streams, counts, self.workers)
-            # A piece of a hyphenated word comes and goes with the hyphen.
+        testable = history.documents.sum(axis=0) >= FEWEST_DOCUMENTS
+        if counts.pattern == NGRAM:  # a piece of a hyphenated word comes and goes with the hyphen
             testable &= (2 * survey.sums["cut"] < survey.sums["count"])[survey.frequent]
         columns = np.flatnonzero(testable)
         words, sizes = counts.words[survey.frequent], calendar.words[:, None]
-        test = partial(self._test, survey.history, sizes, words)
+        test = partial(self._test, history, sizes, words)
         chunks = np.array_split(columns, len(columns) // _CHUNK + 1)
         kept, trends = zip(*in_threads(test, chunks), strict=True)
         moved = np.concatenate(kept)
-        history = survey.history[moved]
-        return Trending(survey.frequent[moved], Trends.concat(trends), history, len(columns))
+        by_period = history.counts.take(moved, axis=1)
+        return Trending(survey.frequent[moved], Trends.concat(trends), by_period, len(columns))
 
     def _test(
         self, history: History, sizes: Floats, words: Ints, columns: Ints
