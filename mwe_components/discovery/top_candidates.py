@@ -19,4 +19,5 @@ def is_entry(candidates: pd.DataFrame) -> Bools:
     """Tell which rows are no inflected variant of another."""
     if "variant_of" not in candidates:  # results of 0.1
         return np.ones(len(candidates), bool)
-    return (candidates["variant_of"].fillna("") == "").to_numpy(bool)
+    entry = candidates["variant_of"]
+    return (entry.isna() | (entry == "")).to_numpy(bool)

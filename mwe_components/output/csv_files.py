@@ -18,7 +18,7 @@ from ..corpus.files.headers import FORMULA, unguard
 from ..errors import MweError
 from ..parallel.workers import in_threads
 
-_BATCH = 30_000
+_BATCH = 15_000
 # Columns whose cells may all look like numbers or dates.
 TEXT_COLUMNS = [
     "expression",

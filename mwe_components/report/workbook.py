@@ -20,7 +20,7 @@ from ..parallel.workers import in_threads
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 _LONGEST_CELL = 32_767 // 2  # Excel counts some characters twice
-_BATCH = 20_000
+_BATCH = 5_000
 _WIDTHS = {"expression": 28, "id": 22, "left": 70, "match": 22, "right": 70, "words": 70}
 _WIDTHS |= {"rivals": 50, "fragments": 40, "form": 28, "variants": 40, "replaces": 28, "note": 140}
 _ESCAPES = [
