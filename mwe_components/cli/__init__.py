@@ -4,9 +4,11 @@ import io
 import logging
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
+from .. import __version__
 from ..errors import MweError
 from .annotate import annotate
 from .concordance import concordance
@@ -33,6 +35,21 @@ evaluate = typer.Typer(help="Score results against your own labels.", no_args_is
 evaluate.command(no_args_is_help=True)(ranking)
 evaluate.command(no_args_is_help=True)(usages)
 app.add_typer(evaluate, name="evaluate")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"mwe-components {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Declare the options that come before a command."""
 
 
 def main() -> None:

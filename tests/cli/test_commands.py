@@ -5,6 +5,8 @@ import sys
 import pandas as pd
 import pytest
 
+import mwe_components as mwe
+
 ROW = '{"date": 1990, "text": "red tape"}\n'
 
 
@@ -16,6 +18,11 @@ def test_run_writes_every_table(mwe_command, jsonl, red_tape, tmp_path, capsys):
     assert len(pd.read_csv(tmp_path / "out/occurrences.csv")) == len(red_tape)
     assert mwe_command("discover", "out/store", "-o", "again", "--diagnostics") == 0
     assert pd.read_csv(tmp_path / "again/candidates.csv").set_index("expression").equals(candidates)
+
+
+def test_version(mwe_command, capsys):
+    assert mwe_command("--version") == 0
+    assert capsys.readouterr().out == f"mwe-components {mwe.__version__}\n"
 
 
 def test_options_win_over_the_config(mwe_command, jsonl, tmp_path):
