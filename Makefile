@@ -9,7 +9,7 @@ demo: install
 	$(BIN)/python -m spacy project run evaluate
 
 test: install
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2
 
 lint: install
 	$(BIN)/ruff check .
