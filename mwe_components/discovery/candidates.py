@@ -156,9 +156,8 @@ def _ordered(
         keys = -DIAGNOSTICS.get(rank_by, 1) * joined(rank_by)
         order = order[np.argsort(keys[order], kind="stable")]
     columns = {}
-    for name in sorted(
-        names, key=lambda name: name not in _TEXT
-    ):  # text first: it needs most memory
+    # Text goes first, since it needs most memory.
+    for name in sorted(names, key=lambda name: name not in _TEXT):
         columns[name] = joined(name).take(order)
         for each in lists:
             if name in each:
